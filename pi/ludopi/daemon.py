@@ -162,8 +162,10 @@ class Daemon:
         if witness := self._witnesses.get(table.name):
             witness.foresee(now, table, cause)
         reaction = table.react(now, cause)
-        for output in reaction.outputs:  # The alarm comes first.
-            self._hal.write(*output)
+        if reaction.outputs:  # The alarm comes first.
+            for output in reaction.outputs:
+                self._hal.write(*output)
+            self._hal.flush()
         if reaction.worth_saving:
             self._save(table, before_swing=reaction.holds_swing)
         if witness:

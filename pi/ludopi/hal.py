@@ -26,7 +26,13 @@ class Output(NamedTuple):
     value: Value
 
 
-Signal: TypeAlias = Edge | Fault | Recovered
+class Lag(NamedTuple):
+    """This servo's angle has not reached it yet. It is told again and again, until it has."""
+
+    part: str
+
+
+Signal: TypeAlias = Edge | Fault | Recovered | Lag
 
 
 class OutputKind(Enum):
@@ -101,7 +107,10 @@ class Hal(ABC):
 
     @abstractmethod
     def write(self, name: str, value: Value) -> None:
-        """Drive an output. An unknown name is a KeyError."""
+        """Drive an output, by the next `flush` at the latest. An unknown name is a KeyError."""
+
+    def flush(self) -> None:  # noqa: B027  # Most backends write at once.
+        """The writes so far belong together, and should wait no longer."""
 
     @abstractmethod
     def close(self) -> None:

@@ -25,6 +25,7 @@ USAGE = {
     "reboot": "reboot",
     "fault": "fault PART WHY",
     "recover": "recover PART",
+    "lag": "lag SERVO",
     "disk": "disk slow|sync|fast",
     "servo": "servo OUTPUT both|left|right",
     "saved": "saved JSON",

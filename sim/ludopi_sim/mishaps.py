@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection
 
 from ludopi.events import Fault, Recovered
 from ludopi.games.game import Saved
+from ludopi.hal import Lag
 from ludopi.store.store import Restore, Store
 from ludopi_sim.hal import SimHal
 
 
 class FaultyHal(SimHal):
-    def tell(self, news: Fault | Recovered) -> None:
+    def tell(self, news: Fault | Recovered | Lag) -> None:
         self._unread.append(news)
 
     def parts_behind(self, part: str) -> Collection[str]:

@@ -11,7 +11,7 @@ from ludopi.errors import BadInput, located
 from ludopi.events import FAULT_REASONS, Fault, FaultReason, Recovered
 from ludopi.games.command import ANYONE, Command
 from ludopi.games.game import Box
-from ludopi.hal import BACKEND_PARTS
+from ludopi.hal import BACKEND_PARTS, Lag
 from ludopi.kit.servos import POSITIONS
 from ludopi.servo import Servo
 from ludopi.settings import Assignment
@@ -62,7 +62,12 @@ class StepReader:
         self.setup = setup._replace(servos=self._servos)
         self._box = box = setup.box
         self._set_flags = options.set_flags
-        needs = {"shake": box.tilt_switch, "hot": box.hot_squares, "dice": box.faces}
+        needs = {
+            "shake": box.tilt_switch,
+            "hot": box.hot_squares,
+            "dice": box.faces,
+            "lag": self._servos.keys() & box.parts,
+        }
         self._own_verbs = {verb for verb, need in needs.items() if need}
         self._powered = False
         # A long scenario says the same few things again and again, and a contact must not wait.
@@ -120,7 +125,7 @@ class StepReader:
                 return steps.Press(self._switch(name))
             case "move", [start, end]:
                 return steps.Move(self._switch(start), self._switch(end))
-            case "shake" | "hot" | "dice", _ if verb not in self._own_verbs:
+            case "shake" | "hot" | "dice" | "lag", _ if verb not in self._own_verbs:
                 raise BadInput(f"{self._box.game} has no step {verb}. Remove this line.")
             case "shake", []:
                 return steps.Shake()
@@ -138,6 +143,8 @@ class StepReader:
                 return Fault(self._part(part), cast(FaultReason, choose("why", why, FAULT_REASONS)))
             case "recover", [part]:
                 return Recovered(self._part(part))
+            case "lag", [name]:
+                return Lag(choose("servo", name, self._servos))
             case "disk", [word]:
                 return steps.Disk(choose("speed", word, [each.value for each in steps.Disk]))
             case "command", _ if rest.startswith("["):

@@ -10,7 +10,7 @@ from ludopi.errors import LudopiError
 from ludopi.events import Event, Fault, Recovered
 from ludopi.games.command import Command
 from ludopi.games.game import Game
-from ludopi.hal import Output, Value, off_value
+from ludopi.hal import Lag, Output, Value, off_value
 from ludopi.store.store import Store
 from ludopi.table.table import Table
 from ludopi.table.witness import Witness
@@ -133,7 +133,7 @@ class Simulation:
                 self._chance.dictate(faces)
             case steps.Lots(numbers):
                 self._chance.dictated_lots += numbers
-            case Fault() | Recovered() | steps.Disk():
+            case Fault() | Recovered() | Lag() | steps.Disk():
                 self._suffer(step)
                 self._notice()
             case steps.Restore(saved):

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from ludopi.events import Fault, Recovered
 from ludopi.games.command import Command
 from ludopi.games.game import Saved
+from ludopi.hal import Lag
 from ludopi.units import Micros
 
 
@@ -85,7 +86,7 @@ class ExpectOutput(NamedTuple):
     value: float | bool  # True: on, at any value. False: off.
 
 
-Mishap: TypeAlias = Fault | Recovered | Disk
+Mishap: TypeAlias = Fault | Recovered | Lag | Disk
 # The others switch the table on.
 BeforePowerOn: TypeAlias = SetContacts | Hot | Dice | Lots | Mark | Mishap | Restore | Staging
 Expect: TypeAlias = ExpectEvent | ExpectOutput

@@ -40,6 +40,8 @@ def test_with_physics_off_the_hunts_bug_stays_put(ludopi_table, staging, wanders
     [
         ("game alarme\nfault matrx unplugged", 'Did you mean "matrix"?'),
         ("game alarme\nfault matrix", "Write: fault PART WHY"),
+        ("game alarme\nlag bank.buzzer", "alarme has no step lag"),
+        ("game cafard\nlag kitchen.servo.u0", "unknown servo"),
         ("game alarme\ndisk slwo", 'Did you mean "slow"?'),
         ("game alarme\nsaved {", "this is no saved game"),
         (f"game cafard\nsaved {SAVED}", "is for another board"),

@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -115,6 +116,28 @@ def test_late_steps_make_a_swing_slow_but_skip_none_of_it():
 
     assert angles(300 * MS) == angles(0)
     assert angles(0)[-1] == 180
+
+
+@pytest.mark.parametrize(
+    ("lags_at", "released_at"),
+    [
+        ((), 440),
+        ((60,), 440),  # It has had time to catch up by then.
+        ((300,), 650),
+        ((400, 440, 480), 830),
+        (range(40, 3000, 40), 1500),
+    ],
+)
+def test_a_swing_whose_angles_are_late_ends_later_but_within_its_limit(
+    ludopi_table, lags_at, released_at
+):
+    kitchen = ludopi_table("cafard")
+    kitchen.play("close kitchen.c3\ndice any\nwait 1s\ncommand roll\ncommand turn u1")
+    for before, moment in pairwise([0, *lags_at]):
+        kitchen.play(f"wait {moment - before}ms\nlag {U1}\nlag {U2}")
+    kitchen.wait("2s")
+    (began, _), *_, (ended, angle) = changes(kitchen.trace, U1)
+    assert (ended - began, angle) == (released_at, None)
 
 
 ANGLES = st.sampled_from([-500, 0, 90, 180, 999, math.inf, math.nan])

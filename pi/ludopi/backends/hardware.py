@@ -40,6 +40,10 @@ class Hardware(Hal):
     def write(self, name: str, value: Value) -> None:
         self._hal_of[name].write(name, value)
 
+    def flush(self) -> None:
+        for hal in self._hals:
+            hal.flush()
+
     def set_volume(self, share: float) -> None:
         for hal in self._hals:
             hal.set_volume(share)

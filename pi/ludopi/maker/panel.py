@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ludopi.events import Fault
 from ludopi.games.cue import Cue
 from ludopi.games.game import Swing
-from ludopi.hal import BRIDGE_MATRIX, MATRIX, Edge, Output, Signal
+from ludopi.hal import BRIDGE_MATRIX, MATRIX, Edge, Lag, Output, Signal
 from ludopi.kit.kit import Kit
 from ludopi.maker.prompts import Dialogue, Prompt
 from ludopi.table.debounce import Debouncer
@@ -38,6 +38,8 @@ class Panel:
         for signal in signals:
             if isinstance(signal, Edge):
                 self._debouncer.feed(now, signal)
+            elif isinstance(signal, Lag):
+                self._guard.servos.wait_for(now, signal.part)
             elif isinstance(signal, Fault) and signal.part not in (MATRIX, BRIDGE_MATRIX):
                 self.lost = signal
         self.edges = list(self._debouncer.settled(now))

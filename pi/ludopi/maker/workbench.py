@@ -50,6 +50,7 @@ def conduct(
                 return True
             for output in panel.outputs():
                 hal.write(*output)
+            hal.flush()
             show(prompt)
             key = bench.wait(prompt, min(panel.deadline, now + hal.poll_period))
     return False

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from ludopi.events import Fault, Recovered
 from ludopi.games.command import ANYONE, Command
 from ludopi.games.game import Box
-from ludopi.hal import Edge, Signal
+from ludopi.hal import Edge, Lag, Signal
 from ludopi.kit.servos import POSITIONS
 from ludopi.servo import Servo
 from ludopi.settings import Assignment
@@ -45,7 +45,7 @@ def start_steps(start: PowerOn) -> Iterator[str]:
 def step_for(cause: Cause, verbs: Collection[str]) -> str | None:
     """None, if time alone brings it about."""
     match cause:
-        case Edge() | Fault() | Recovered():
+        case Edge() | Fault() | Recovered() | Lag():
             return _signal_step(cause)
         case Command():
             return _command_step(cause, verbs)
@@ -61,7 +61,7 @@ def _signal_step(signal: Signal) -> str:
         return f"{'close' if signal.closed else 'open'} {signal.switch}"
     if isinstance(signal, Fault):
         return f"fault {signal.part} {signal.why}"
-    return f"recover {signal.part}"
+    return f"{'lag' if isinstance(signal, Lag) else 'recover'} {signal.part}"
 
 
 def _command_step(command: Command, verbs: Collection[str]) -> str:

@@ -9,6 +9,8 @@ from ludopi.units import MS, NEVER, Micros
 DEGREES_A_FRAME = 5  # On average. At its fastest, a swing asks 375°/s of a 600°/s servo.
 CATCHING_UP: Micros = 80 * MS  # The last angle is held while the horn gets there.
 BLIND_SWING: Micros = 500 * MS  # Half a turn at full speed, and a margin.
+AFTER_A_LAG: Micros = 350 * MS  # The horn may have missed every angle but the last.
+LONGEST_SWING: Micros = 1500 * MS
 
 Pose = tuple[float, Micros]  # An angle, and how long it is held.
 
@@ -25,10 +27,14 @@ class Servos:
         self._angle: float | None = None
         self._is_blind = False
         self._free_at: Micros = 0
+        self._began_at: Micros = 0
+        self._held_until: Micros = 0  # The last angle is, after a lag.
 
     def has_just_finished(self, now: Micros, swing: Swing | None) -> bool:
         """Whether this swing has run its course. That is told once."""
-        if not swing or swing is not self.swing or self._poses or now < self.deadline:
+        if not swing or swing is not self.swing or self._poses:
+            return False
+        if now < max(self.deadline, self._held_until):
             return False
         self._is_blind = False
         self._release(now)
@@ -42,6 +48,11 @@ class Servos:
         self._left_at.clear()
         self._is_blind = True
 
+    def wait_for(self, now: Micros, servo: str) -> None:
+        """Its angles are late in reaching it, so its swing must not pass for done yet."""
+        if self.swing and self.swing.servo == servo and self._angle is not None:
+            self._held_until = min(now + AFTER_A_LAG, self._began_at + LONGEST_SWING)
+
     def angles(self, now: Micros, swing: Swing | None) -> dict[str, float]:
         """The one servo to drive, if any. A swing that is no longer asked for stops dead."""
         if swing is not self.swing:
@@ -50,6 +61,8 @@ class Servos:
         if now >= self.deadline and self._poses:
             self._angle, hold = self._poses.pop()
             self.deadline = now + hold
+        elif self.deadline <= now < self._held_until:
+            self.deadline = self._held_until
         elif now >= self.deadline:
             self._release(now)
         return {swing.servo: self._angle} if swing and self._angle is not None else {}
@@ -59,7 +72,7 @@ class Servos:
             self._free_at = now + FRAME  # Its last pulse may still be under way.
             if not self._is_blind:
                 self._left_at[self.swing.servo] = self._angle
-        self._angle, self._poses, self.deadline = None, [], NEVER
+        self._angle, self._poses, self.deadline, self._held_until = None, [], NEVER, 0
 
     def _take_up(self, now: Micros, swing: Swing | None) -> None:
         self.swing = swing
@@ -73,7 +86,7 @@ class Servos:
             self._poses = [(end, BLIND_SWING)]
         else:
             self._poses = list(_eased(min(max(lowest, start), highest), end))[::-1]
-        self.deadline = max(now, self._free_at)
+        self.deadline = self._began_at = max(now, self._free_at)
 
 
 def _eased(start: float, end: float) -> Iterator[Pose]:

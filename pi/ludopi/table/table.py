@@ -7,7 +7,7 @@ from ludopi.events import Event, Fault, Recovered
 from ludopi.games.command import Command
 from ludopi.games.cue import Cue
 from ludopi.games.game import Arrived, Box, Chance, Gesture, Swing
-from ludopi.hal import Edge, Output, Signal
+from ludopi.hal import Edge, Lag, Output, Signal
 from ludopi.servo import Servo
 from ludopi.settings import Setting, Settings
 from ludopi.table.causes import Cause, PowerOn, Prompt
@@ -70,6 +70,9 @@ class Table:
                 return self._play(now, self._answer(now))
             case Fault() | Recovered():
                 return self._play(now, self._answer(now, (cause,)))
+            case Lag(servo):
+                self._guard.servos.wait_for(now, servo)
+                return self.react(now, Prompt.DUE)
             case Prompt.SAVED:
                 self._saved_swing = self._swing
                 return self.react(now, Prompt.DUE)
@@ -97,7 +100,7 @@ class Table:
         """Switches that are closed at power-on were found so: nobody has just closed them."""
         closed = {signal.switch for signal in signals if isinstance(signal, Edge) and signal.closed}
         self._debouncer.start(closed)
-        troubles = [signal for signal in signals if not isinstance(signal, Edge)]
+        troubles = [signal for signal in signals if isinstance(signal, Fault | Recovered)]
         return [*self.game.start(now, closed - {self._shake.switch}), *self._answer(now, troubles)]
 
     def _answer(
