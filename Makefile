@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+EMULATOR := tools/pico_rig/emulator
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 
-.PHONY: run install test test-slow lint bench packs
+.PHONY: run install test test-slow lint bench packs pico
 
 # Its state is its own: on a Pi, simulated games must not take the place of the real table's.
 run: install
@@ -29,6 +30,15 @@ lint: .venv/.installed-dev
 bench: .venv/.installed
 	$(BIN)/python -m compileall -q pi sim firmware_bridge wiring
 	$(BIN)/python -m bench
+
+# The emulated Pico, for test-slow and bench. It needs Debian, Node.js 18 and cmake.
+pico: .venv/.installed $(EMULATOR)/node_modules
+	PYTHON=$(BIN)/python tools/pico_rig/build.sh
+	cd $(EMULATOR) && npm run --silent lint
+
+$(EMULATOR)/node_modules: $(EMULATOR)/package-lock.json
+	cd $(EMULATOR) && npm ci --silent
+	@touch $@
 
 packs: .venv/.installed-dev
 	$(BIN)/python wiring/stock_packs.py

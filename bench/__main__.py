@@ -3,11 +3,12 @@
 import argparse
 import platform
 
-from bench import alarme, bots, calibration, games, limits, page, peer, selftest, speed, trust
+from bench import alarme, bots, calibration, chip, games, limits, page, peer, selftest, speed, trust
 
 PARTS = {
     "peer": peer.report,
     "speed": speed.report,
+    "chip": chip.report,
     "page": page.report,
     "limits": limits.report,
     "games": games.report,

@@ -112,16 +112,22 @@ def siren_ms_on_simulator(count: int) -> list[float]:
         return ring_often(ring, HOT_SQUARES, count)
 
 
-def ring_often(ring: Callable[[str], float], hot: Sequence[str], count: int) -> list[float]:
+def ring_often(
+    ring: Callable[[str], float],
+    hot: Sequence[str],
+    count: int,
+    sleep: Callable[[float], object] = time.sleep,
+    clock: Callable[[], float] = time.monotonic,
+) -> list[float]:
     pauses = Random(0)  # So that contacts fall anywhere between two scans.
     squares = cycle(hot)
     times: list[float] = []
     while len(times) < count:
-        time.sleep(JINGLE_ENDS)
-        volley_ends = time.monotonic() + LONGEST_VOLLEY
-        while len(times) < count and time.monotonic() < volley_ends:
+        sleep(JINGLE_ENDS)
+        volley_ends = clock() + LONGEST_VOLLEY
+        while len(times) < count and clock() < volley_ends:
             times.append(ring(f"bank.{next(squares)}"))
-            time.sleep(max(LIFT / len(hot) - SIREN_ENDS / 2, CALMS_DOWN) + pauses.uniform(0, 0.01))
+            sleep(max(LIFT / len(hot) - SIREN_ENDS / 2, CALMS_DOWN) + pauses.uniform(0, 0.01))
     return times
 
 

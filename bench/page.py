@@ -13,14 +13,13 @@ from typing import NamedTuple
 from websockets.sync.client import ClientConnection, connect
 
 from bench import measures
-from bench.bridge import plugged
 from bench.crowd import address_of, crowd
 from bench.fake_chip import FakeChip
 from bench.process import Process
 from bench.speed import row, siren_row
 from ludopi.kit.load import load_kit
 from ludopi_wiring import TABLE
-from tools.pico_rig.rig import MICROPYTHON
+from tools.pico_rig.linux import MICROPYTHON, LinuxPico
 
 MOST_MB = 50
 
@@ -107,9 +106,17 @@ def _on_the_matrix(chip: FakeChip, count: int) -> None:
 
 def _with_everything(chip: FakeChip) -> None:
     """Both games on real backends, the server and NumPy: the most that the daemon ever holds."""
-    with plugged(TABLE) as (pico, kit):
+    with TemporaryDirectory() as folder:
+        pico, kit = (
+            LinuxPico(Path(folder), load_kit("table").pico, lockstep=False),
+            Path(folder, "kit.toml"),
+        )
+        kit.write_text(pico.on_its_port(TABLE.read_text()))
         pico.set_switch("kitchen.c3", True)
-        with _served(f"--kit={kit}", env=chip.environment) as (process, _, port, page):
+        with (
+            pico.plugged(),
+            _served(f"--kit={kit}", env=chip.environment) as (process, _, port, page),
+        ):
             page.command("alarme", "new refereed 4 normal")
             page.command("cafard", "roll any")
             with crowd(port, thinking_about="cafard"):

@@ -5,11 +5,10 @@ from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
 
-from bench import bridge, measures
+from bench import measures
 from bench.fake_chip import FakeChip
 from ludopi.kit.load import load_kit
 from ludopi.units import SECOND
-from tools.pico_rig.rig import MICROPYTHON
 
 EXAMPLE_KITCHEN = Path(__file__).parent.parent / "tests/boards/example-kitchen.toml"
 FOUR_BURGLARS = ("bank.a1", "bank.b2", "bank.f6", "bank.g7")
@@ -66,11 +65,3 @@ def report(share: int) -> None:
     row("a draw of 16 hot squares, mean", mean(measures.draw_ms(16, draws)), "ms", 5)
     times = measures.board_check_ms(EXAMPLE_KITCHEN, starts)
     row("`board check` of a kitchen", median(times), "ms", 1000, f" (worst {max(times):.0f})")
-    if not MICROPYTHON:
-        print("\nThe bridge's figures need MicroPython on the PATH.")
-        return
-    times = bridge.round_trip_ms(5000 // share)
-    detail = f" (median {median(times):.2f}, worst {max(times):.1f}, of {len(times)})"
-    row("bridge: a command's round trip at p99", measures.percentile(times, 99), "ms", 2, detail)
-    times = bridge.dark_after_kill_ms(starts)
-    row("bridge: SIGKILL to all off, at worst", max(times), "ms", 500, f" (of {len(times)})")

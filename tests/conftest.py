@@ -28,6 +28,16 @@ def _private_surroundings(monkeypatch, tmp_path):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)  # It would hide a missing flush.
 
 
+@pytest.fixture(scope="session")
+def flashed_image(tmp_path_factory):
+    """The flash memory of an emulated Pico that was blank, after `ludopi bridge flash`."""
+    from tests.rigs.bridge import require_emulator
+    from tools.pico_rig.play import flash_a_blank_pico
+
+    require_emulator()
+    return flash_a_blank_pico(tmp_path_factory.mktemp("pico"))
+
+
 class Result(NamedTuple):
     status: int
     out: str

@@ -16,7 +16,12 @@ else:
 CASES = list(product(BACKENDS, ["starter", "bank", "kitchen-pi"]))
 if not IN_VM:
     BACKENDS["pico"] = (ContractRig, "lgpio")
-    CASES += [("pico", "bank-pico"), ("pico", "kitchen")]
+    BACKENDS["emulated pico"] = BACKENDS["pico"]
+    for kit_name in ("bank-pico", "kitchen"):
+        CASES += [
+            ("pico", kit_name),
+            pytest.param(("emulated pico", kit_name), marks=pytest.mark.slow),
+        ]
 
 VALUES = {
     OutputKind.BUZZER: (880, 440),
@@ -31,12 +36,18 @@ def rig(request, mocker):
     backend, kit_name = request.param
     rig_type, pin_factory = BACKENDS[backend]
     kit = stock_kit(kit_name, pin_factory)
-    rig = rig_type(kit, mocker)
+    image = [request.getfixturevalue("flashed_image")] if backend == "emulated pico" else []
+    rig = rig_type(kit, mocker, *image)
     rig.switches, rig.outputs = kit.switches, kit.outputs
     yield rig
     rig.hal.close()
-    if backend == "pico":
+    if rig_type is ContractRig:
         rig.pico.unplug()
+
+
+def drive(rig, output, value):
+    rig.hal.write(output, value)
+    rig.hal.flush()
 
 
 def test_the_first_poll_gives_what_is_closed_and_later_ones_only_changes(rig):
@@ -69,11 +80,11 @@ def test_outputs_start_off_and_each_is_driven_alone(rig):
     assert all(map(rig.is_off, rig.outputs))
     for output in rig.outputs:
         for value in VALUES[OutputKind.of(output)]:
-            rig.hal.write(output, value)
+            drive(rig, output, value)
             assert rig.is_on(output)
         assert all(rig.is_off(other) for other in rig.outputs if other != output)
-        rig.hal.write(output, off_value(output))
-        rig.hal.write(output, off_value(output))
+        drive(rig, output, off_value(output))
+        drive(rig, output, off_value(output))
         assert rig.is_off(output)
     with pytest.raises(KeyError):
         rig.hal.write("bank.light.blue", 1)
@@ -81,7 +92,7 @@ def test_outputs_start_off_and_each_is_driven_alone(rig):
 
 def test_closing_turns_everything_off_and_can_be_repeated(rig):
     for output in rig.outputs:
-        rig.hal.write(output, VALUES[OutputKind.of(output)][0])
+        drive(rig, output, VALUES[OutputKind.of(output)][0])
         assert rig.is_on(output)
     rig.hal.close()
     rig.hal.close()

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from ludopi.errors import CheckFailed, Unavailable
 from ludopi_bridge.ports import Absent, Found
-from ludopi_bridge.probe import Verdict, probe
+from ludopi_bridge.probe import probe
+from ludopi_bridge.verdict import ASK_MICROPYTHON, Verdict, too_old
 
 SOURCE = Path(__file__).with_name("pico")
 PACKAGE, MAIN, MAKERS_MAIN = "ludopi_pico", "main.py", "main_before_ludopi"
@@ -48,6 +49,7 @@ def flash(find: Callable[[], Found], say: Callable[[str], None]) -> Verdict:
     """`find` is asked again after each reset, since the board may come back under another name."""
     say("Stopping what runs on the Pico ...")
     device, _ = _await(find, ask_to_leave=True, until=lambda verdict: verdict.version is None)
+    require_recent(device, _mpremote(device, "exec", ASK_MICROPYTHON))
     if kept := _mpremote(device, "exec", MAKE_ROOM):
         say(kept)
     for number, (name, path) in enumerate(files().items(), start=1):
@@ -56,6 +58,11 @@ def flash(find: Callable[[], Found], say: Callable[[str], None]) -> Verdict:
     say("Every file is verified. Restarting the Pico ...")
     _mpremote(device, "reset")
     return _await(find, ask_to_leave=False, until=lambda verdict: not verdict.fault)[1]
+
+
+def require_recent(device: str, about: str) -> None:
+    if complaint := too_old(about):
+        raise Unavailable(f"{device}: {complaint} Its files are as they were.")
 
 
 def _upload(device: str, path: Path, name: str) -> None:
@@ -96,6 +103,5 @@ def _mpremote(device: str, *command: str) -> str:
             return done.stdout.strip()
         complaint = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2]
     raise Unavailable(
-        f"mpremote failed on {device} ({complaint}). Check that the Pico has MicroPython 1.21 or "
-        "later, plug it in again, and flash again."
+        f"mpremote failed on {device} ({complaint}). Plug the Pico in again, and flash again."
     )

@@ -5,23 +5,24 @@ import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
-from ludopi.backends.volume import LOUDEST_DUTY, duty_for
+from ludopi.backends.volume import duty_for
 from ludopi.background import Background
 from ludopi.errors import Unavailable
 from ludopi.events import Fault, FaultReason, Recovered
-from ludopi.hal import BRIDGE, BRIDGE_MATRIX, Hal, Signal, Value
+from ludopi.hal import BRIDGE, BRIDGE_MATRIX, Hal, Lag, Signal, Value
 from ludopi.kit.kit import Kit
 from ludopi.units import MS, SECOND, Micros
+from ludopi_bridge import codec
 from ludopi_bridge.inputs import Inputs
-from ludopi_bridge.pico import codec
+from ludopi_bridge.pico import protocol
 from ludopi_bridge.plan import Plan
 from ludopi_bridge.ports import Absent, Port, find_pico
-from ludopi_bridge.session import HELLO_EVERY, Broken, Session, Stage
+from ludopi_bridge.session import BOOTS_WITHIN, HELLO_EVERY, Broken, Session, Stage
 
 SEARCH_EVERY: Micros = 250 * MS
 BLIND_POLL: Micros = 4 * MS  # Where the system can't wake us for a serial port.
-FIRST_ANSWER_WITHIN: Micros = SECOND
 FAREWELL_WITHIN: Micros = 50 * MS
+GOODBYE = codec.encode(protocol.HELLO, protocol.NO_SESSION)
 
 Pause = Callable[[Micros], None]
 Aside = Callable[[Callable[[], None]], None]
@@ -34,13 +35,13 @@ class BridgeHal(Hal):
         self._plan = Plan(kit)
         self._pause, self._aside = pause, aside
         self._inputs = Inputs(kit.pico, self._plan.switches)
-        self._wanted = dict.fromkeys(self._plan.outputs.values(), 0)
-        self._duty = LOUDEST_DUTY
+        self._wanted: dict[int, int] = {}  # By output.
         self._serial_number = kit.pico.serial_number
         self._port: Port | None = None
         self._session: Session | None = None
         self._session_number = int.from_bytes(os.urandom(2))
         self._now: Micros = 0
+        self._connected_at: Micros = 0  # The times that `poll` is given count from then.
         self._retry_at: Micros = 0
         self._trouble: FaultReason | None = "silent"  # Until it has answered.
         self._told: FaultReason | None = None
@@ -52,11 +53,11 @@ class BridgeHal(Hal):
             self._open_port()
         except Absent:
             self._trouble = "unplugged"
-        for _ in range(FIRST_ANSWER_WITHIN // MS):
-            if self._trouble != "silent":
-                return
-            self._converse()
+        while self._trouble == "silent" and self._now < BOOTS_WITHIN:
             self._pause(MS)
+            self._now += MS
+            self._converse()
+        self._connected_at = self._now
 
     @property
     def is_settled(self) -> bool:
@@ -76,23 +77,27 @@ class BridgeHal(Hal):
         return self._port.descriptors if self._port and self._session else ()
 
     def poll(self, now: Micros) -> list[Signal]:
-        self._now = now
+        self._now = self._connected_at + now
         self._converse()
         signals: list[Signal] = []
         if self._trouble != self._told:
             self._told = self._trouble
             signals.append(Fault(BRIDGE, self._told) if self._told else Recovered(BRIDGE))
-        return signals if self._trouble else signals + self._inputs.signals(now)
+        if self._session and not self._trouble:
+            signals += self._inputs.signals(self._now)
+            signals += [Lag(self._plan.names[n]) for n in self._session.lagging_servos(self._now)]
+        return signals
 
     def write(self, name: str, value: Value) -> None:
-        number = self._plan.outputs[name]
-        self._wanted[number] = self._plan.raw(name, value)
-        self._send(number)
+        self._want(self._plan.outputs[name], self._plan.raw(name, value))
+
+    def flush(self) -> None:
+        if self._session and self._port and (frames := self._session.due_frames(self._now)):
+            self._port.write(frames)
 
     def set_volume(self, share: float) -> None:
-        self._duty = duty_for(share)
-        for number in self._plan.buzzer_numbers:
-            self._send(number)
+        self._want(protocol.VOLUME, int(duty_for(share) * protocol.FULL))
+        self.flush()
 
     def close(self) -> None:
         self._closed = True
@@ -107,10 +112,10 @@ class BridgeHal(Hal):
             return self._wiring.matrix.switches
         return self._wiring.parts if part == BRIDGE else ()
 
-    def _send(self, number: int) -> None:
+    def _want(self, output: int, value: int) -> None:
+        self._wanted[output] = value
         if self._session and not self._trouble:
-            value, tail = self._plan.at_volume(number, self._wanted[number], self._duty)
-            self._session.set(self._now, number, value, tail)
+            self._session.set(self._now, output, value)
 
     def _converse(self) -> None:
         if not self._session and self._now >= self._retry_at:
@@ -124,28 +129,28 @@ class BridgeHal(Hal):
             self._port = self._session = None
             self._trouble, self._retry_at = "unplugged", self._now + SEARCH_EVERY
         except Broken as broken:
-            self._port.write(codec.encode(codec.HELLO, codec.NO_SESSION))  # All off, if it hears.
+            self._port.write(GOODBYE)  # All off, if it hears.
             self._session = None
             self._trouble, self._retry_at = broken.why, self._now + HELLO_EVERY
 
     def _exchange(self, session: Session, port: Port) -> None:
         for reading in session.receive(self._now, port.read()):
             self._inputs.take(self._now, reading)
-        session.tick(self._now)
         if self._trouble and session.stage is Stage.READY:
             self._trouble = None
             self._serial_number = port.serial_number  # From now on, no other Pico will do.
-            for number, value in self._wanted.items():
-                if value:
-                    self._send(number)
+            for output, value in self._wanted.items():
+                if value or output == protocol.VOLUME:  # The others begin at 0.
+                    session.set(self._now, output, value)
+        self.flush()
 
     def _try_again(self) -> None:
         self._retry_at = self._now + SEARCH_EVERY
         if not self._port:
             self._aside(self._search)
-        if port := self._port:
-            self._session_number = self._session_number % codec.COUNTER_MASK + 1
-            self._session = Session(self._now, self._session_number, self._plan, port.write)
+        if self._port:
+            self._session_number = self._session_number % protocol.WORD_MASK + 1
+            self._session = Session(self._now, self._session_number, self._plan)
 
     def _search(self) -> None:
         # A port that has just appeared may not have its permissions yet: the next search will do.
@@ -159,10 +164,10 @@ class BridgeHal(Hal):
     def _bid_farewell(self, port: Port) -> None:
         """If it doesn't hear this, it goes dark when the heartbeat stops."""
         decoder = codec.Decoder()
-        port.write(codec.encode(codec.HELLO, codec.NO_SESSION))
+        port.write(GOODBYE)
         for _ in range(FAREWELL_WITHIN // MS):
             self._pause(MS)
-            if any(message.kind == codec.IDENT for message in decoder.feed(port.read())):
+            if any(message.kind == protocol.IDENT for message in decoder.feed(port.read())):
                 return
 
 

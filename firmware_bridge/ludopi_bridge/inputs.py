@@ -8,7 +8,7 @@ from ludopi.backends.cable import Cable
 from ludopi.hal import BRIDGE_MATRIX, Edge, Signal
 from ludopi.kit.kit import EMPTY, LOOP, Wiring
 from ludopi.units import MS, NEVER, Micros
-from ludopi_bridge.pico.codec import TIME_MASK
+from ludopi_bridge.pico.protocol import WORD_MASK
 from ludopi_bridge.session import Reading
 
 LONGEST_REPLAY: Micros = 50 * MS  # Of one contact: enough for any debounce that a game can bear.
@@ -42,7 +42,7 @@ class Inputs:
         due = now
         for before in self._queue:
             if before.reading.switch == reading.switch:
-                apart = ((reading.board_time - before.reading.board_time) & TIME_MASK) * MS
+                apart = ((reading.board_time - before.reading.board_time) & WORD_MASK) * MS
                 due = before.due + min(apart, LONGEST_REPLAY)
         self._queue.append(Pending(min(due, now + 4 * LONGEST_REPLAY), reading))
 

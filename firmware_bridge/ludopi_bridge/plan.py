@@ -4,14 +4,14 @@ import struct
 
 from ludopi.hal import OutputKind, Value
 from ludopi.kit.kit import Kit
-from ludopi_bridge.pico import codec
+from ludopi_bridge.pico import protocol
 
 SINGLES_SETTLE = 20  # µs, for pull-ups that have just been turned on.
 KINDS = {
-    OutputKind.LIGHT: codec.LIGHT,
-    OutputKind.MOTOR: codec.MOTOR,
-    OutputKind.BUZZER: codec.BUZZER,
-    OutputKind.SERVO: codec.SERVO,
+    OutputKind.LIGHT: protocol.LIGHT,
+    OutputKind.MOTOR: protocol.MOTOR,
+    OutputKind.BUZZER: protocol.BUZZER,
+    OutputKind.SERVO: protocol.SERVO,
 }
 
 
@@ -22,11 +22,12 @@ class Plan:
         matrix = pico.matrix
         cells = [cell for row in matrix.cells for cell in row] if matrix else []
         self.switches = [*pico.switches, *cells]  # By number. A cell may also be LOOP or EMPTY.
-        self.outputs = {name: number for number, name in enumerate(pico.all_outputs)}
+        self.names = pico.all_outputs  # By number.
+        self.outputs = {name: number for number, name in enumerate(self.names)}
         self.servo_numbers = {self.outputs[name] for name in OutputKind.SERVO.among(self.outputs)}
-        self.buzzer_numbers = {self.outputs[name] for name in OutputKind.BUZZER.among(self.outputs)}
+        self.light_numbers = {self.outputs[name] for name in OutputKind.LIGHT.among(self.outputs)}
         self.settle = matrix.settle if matrix else SINGLES_SETTLE
-        self.wiring = codec.pack_lists(
+        self.wiring = protocol.pack_lists(
             bytes(pico.switches.values()),
             bytes(matrix.rows if matrix else ()),
             bytes(matrix.columns if matrix else ()),
@@ -42,20 +43,14 @@ class Plan:
             case OutputKind.BUZZER:
                 return round(value)
             case OutputKind.LIGHT | OutputKind.MOTOR:
-                return round(value * codec.FULL)
-
-    def at_volume(self, number: int, raw: int, duty: float) -> tuple[int, bytes]:
-        """A SET's value and tail. Firmware that ignores the tail is still silent at no duty."""
-        if number not in self.buzzer_numbers:
-            return raw, b""
-        return raw if duty else 0, struct.pack(codec.DUTY, int(duty * codec.FULL))
+                return round(value * protocol.FULL)
 
     def _record(self, name: str) -> bytes:
         if (chain := self._pico.chain) and name in chain.colours:
             colour = (round(share * chain.brightness) for share in chain.colours[name])
             place = list(chain.colours).index(name)
-            return bytes((codec.PIXEL, chain.pin)) + struct.pack(codec.COLOUR, *colour, place)
+            return bytes((protocol.PIXEL, chain.pin)) + struct.pack(protocol.COLOUR, *colour, place)
         servo = self._servos.get(name)
         pulses = (servo.shortest_pulse, servo.longest_pulse) if servo else (0, 0)
         kind = KINDS[OutputKind.of(name)]
-        return bytes((kind, self._pico.outputs[name])) + struct.pack(codec.PULSES, *pulses)
+        return bytes((kind, self._pico.outputs[name])) + struct.pack(protocol.PULSES, *pulses)

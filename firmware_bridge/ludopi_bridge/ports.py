@@ -11,6 +11,7 @@ from serial.tools import list_ports
 
 from ludopi.errors import Unavailable, no_permission
 from ludopi.processes import describe_process, processes_holding
+from ludopi_bridge.verdict import DOWNLOAD
 
 MICROPYTHON_PICO = (0x2E8A, 0x0005)
 MOST_READ = 4096
@@ -107,7 +108,7 @@ def no_pico(port: str | None, serial_number: str | None) -> Unavailable:
     which = f" on {port}" if port else f" with the number {serial_number}" if serial_number else ""
     return Unavailable(
         f"no Pico with MicroPython is plugged in{which}. Check that the USB cable carries data. "
-        "A new Pico first needs MicroPython: see https://micropython.org/download/RPI_PICO/"
+        f"A new Pico first needs MicroPython: see {DOWNLOAD}"
     )
 
 

@@ -1,30 +1,29 @@
 """The Pi's side of the protocol, with no I/O: bytes and the time go in, and bytes come out."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from ludopi.events import FaultReason
 from ludopi.units import MS, NEVER, Micros
-from ludopi_bridge.pico import codec
+from ludopi_bridge import codec
+from ludopi_bridge.commands import Change, Commands
+from ludopi_bridge.pico import protocol
 from ludopi_bridge.plan import Plan
+from ludopi_bridge.verdict import judge
 
 HELLO_EVERY: Micros = 250 * MS
-SETUP_EVERY: Micros = 50 * MS
-BEAT_EVERY: Micros = 100 * MS
-RESEND_AFTER: Micros = 10 * MS
+SETUP_EVERY: Micros = 75 * MS
 SILENT_AFTER: Micros = 500 * MS
 BOOTS_WITHIN: Micros = 3000 * MS  # Its port appears before it has compiled its firmware.
-# The guard holds a swing's last angle for longer, so a swing that is lost never passes for done.
-SERVO_UNHEARD_AFTER: Micros = 60 * MS
-MOST_NUMBERED = 256  # With more switches than an edge can name, only snapshots tell which changed.
+ASK_AGAIN_AFTER: Micros = 10 * MS  # A change of the switches, in case the next report is lost.
+# The guard holds a swing's last angle for longer, so a swing that is late never passes for done.
+LAGS_AFTER: Micros = 40 * MS
 
 
 class Stage(Enum):
     GREETING = auto()
     SETTING_UP = auto()
-    LOOKING = auto()  # For the first snapshot.
     READY = auto()
 
 
@@ -41,117 +40,84 @@ class Reading(NamedTuple):
     board_time: int  # ms
 
 
-@dataclass
-class Unacknowledged:
-    number: int
-    frame: bytes
-    resend_at: Micros
-    give_up_at: Micros
-
-
 class Session:
-    def __init__(self, now: Micros, number: int, plan: Plan, send: Callable[[bytes], None]) -> None:
+    def __init__(self, now: Micros, number: int, plan: Plan) -> None:
         self.stage = Stage.GREETING
         self._number = number
         self._plan = plan
-        self._send = send
         self._decoder = codec.Decoder()
-        self._heard_at = self._ask_at = now
-        self._commands = self._edges = 0
-        self._unacknowledged: dict[int, Unacknowledged] = {}  # By output: only its newest matters.
+        self._commands = Commands(now, plan)
+        self._heard_at = self._ask_at = self._lag_told_at = now
+        self._position = 0  # In what the board has sent.
+        self._closed = 0  # A bit for each switch.
 
     @property
     def deadline(self) -> Micros:
-        resend_at = min((each.resend_at for each in self._unacknowledged.values()), default=NEVER)
-        return min(self._ask_at, resend_at)
+        if self.stage is not Stage.READY:
+            return self._ask_at
+        lags_at = min(self._lag_deadlines().values(), default=NEVER)
+        return min(self._commands.deadline, lags_at, self._heard_at + SILENT_AFTER)
 
     @property
     def is_settled(self) -> bool:
-        return self.stage is Stage.READY and not self._unacknowledged
+        return self.stage is Stage.READY and not self._commands.unconfirmed
 
-    def set(self, now: Micros, output: int, value: int, tail: bytes = b"") -> None:
-        self._commands = (self._commands + 1) & codec.COUNTER_MASK
-        frame = codec.encode(codec.SET, self._commands, output, value, tail=tail)
-        is_swing = value and output in self._plan.servo_numbers
-        self._unacknowledged[output] = Unacknowledged(
-            self._commands,
-            frame,
-            now + RESEND_AFTER,
-            now + SERVO_UNHEARD_AFTER if is_swing else NEVER,
-        )
-        self._send(frame)
+    def set(self, now: Micros, output: int, value: int) -> None:
+        self._commands.want(Change(output, value, now))
 
     def receive(self, now: Micros, data: bytes) -> Iterator[Reading]:
         for message in self._decoder.feed(data):
             if self.stage is Stage.GREETING:
                 self._greet(now, message)
-            else:
-                self._heard_at = now
-                yield from self._take(now, message)
-
-    def tick(self, now: Micros) -> None:
+            elif message.kind == protocol.IDENT and message.fields[0] != self._number:
+                raise Broken("reset")
+            elif message.kind == protocol.REPORT:
+                yield from self._take_report(now, message)
         if now - self._heard_at >= (BOOTS_WITHIN if self.stage is Stage.GREETING else SILENT_AFTER):
             raise Broken("silent")
-        for command in self._unacknowledged.values():
-            if now >= command.give_up_at:
-                raise Broken("silent")
-            if now >= command.resend_at:
-                command.resend_at = now + RESEND_AFTER
-                self._send(command.frame)
-        if now >= self._ask_at:
-            frame, period = self._question()
-            self._ask_at = now + period
-            self._send(frame)
 
-    def _question(self) -> tuple[bytes, Micros]:
-        match self.stage:
-            case Stage.GREETING:
-                return codec.encode(codec.HELLO, self._number), HELLO_EVERY
-            case Stage.SETTING_UP:
-                setup = codec.encode(codec.SETUP, 0, self._plan.settle, tail=self._plan.wiring)
-                return setup, SETUP_EVERY
-            case Stage.LOOKING | Stage.READY:
-                return codec.encode(codec.BEAT), BEAT_EVERY
+    def due_frames(self, now: Micros) -> bytes:
+        """They count as sent."""
+        if self.stage is Stage.READY:
+            return b"".join(self._commands.frames(now, self._position))
+        if now < self._ask_at:
+            return b""
+        if self.stage is Stage.GREETING:
+            self._ask_at = now + HELLO_EVERY
+            return codec.encode(protocol.HELLO, self._number)
+        self._ask_at = now + SETUP_EVERY
+        return codec.encode(protocol.SETUP, 0, self._plan.settle, tail=self._plan.wiring)
+
+    def lagging_servos(self, now: Micros) -> list[int]:
+        """Those whose angle is late. Each is named again as long as that lasts."""
+        lagging = [servo for servo, moment in self._lag_deadlines().items() if now >= moment]
+        if lagging:
+            self._lag_told_at = now
+        return lagging
+
+    def _lag_deadlines(self) -> dict[int, Micros]:
+        return {
+            output: max(since, self._lag_told_at) + LAGS_AFTER
+            for output, value, since in reversed(self._commands.unconfirmed)  # The oldest counts.
+            if value and output in self._plan.servo_numbers
+        }
 
     def _greet(self, now: Micros, message: codec.Message) -> None:
         """Whatever else comes is left over from an earlier session."""
-        if message.kind in (codec.HELLO, codec.IDENT) and message.fields[0] == self._number:
-            if why := firmware_fault(message):
+        if message.kind in (protocol.HELLO, protocol.IDENT) and message.fields[0] == self._number:
+            if why := judge(message).fault:
                 raise Broken(why)
-            self._heard_at = now
-            self._advance(now, Stage.SETTING_UP)
+            self.stage, self._heard_at, self._ask_at = Stage.SETTING_UP, now, now
 
-    def _take(self, now: Micros, message: codec.Message) -> Iterator[Reading]:
-        match message.kind, message.fields:
-            case codec.IDENT, (session, _) if session != self._number:
-                raise Broken("reset")
-            case codec.ACK, _ if self.stage is Stage.SETTING_UP:
-                self._advance(now, Stage.LOOKING)
-            case codec.ACK, (number,):
-                pending = self._unacknowledged.items()
-                self._unacknowledged = {out: each for out, each in pending if each.number != number}
-            case codec.SNAPSHOT, (last_edge, time):
-                self.stage, self._edges = Stage.READY, last_edge
-                bits = int.from_bytes(message.tail, "little")
-                for switch in range(len(self._plan.switches)):
-                    yield Reading(switch, bool(bits >> switch & 1), time)
-            case codec.EDGE, (number, time, switch, closed) if self.stage is Stage.READY:
-                # A gap asks for a snapshot at once. Any edge does soon, in case the next is lost.
-                in_order = number == (self._edges + 1) & codec.COUNTER_MASK
-                self._ask_at = min(self._ask_at, now + RESEND_AFTER * in_order)
-                self._edges = number
-                if switch < len(self._plan.switches) <= MOST_NUMBERED:
-                    yield Reading(switch, bool(closed), time)
-
-    def _advance(self, now: Micros, stage: Stage) -> None:
-        self.stage, self._ask_at = stage, now
-
-
-def firmware_fault(answer: codec.Message) -> FaultReason | None:
-    """What is wrong with a board that answers a HELLO so. MicroPython's prompt only echoes it."""
-    if answer.kind == codec.HELLO:
-        return "no_firmware"
-    version = answer.fields[1]
-    if version == codec.VERSION:
-        return None
-    return "old_firmware" if version < codec.VERSION else "new_firmware"
+    def _take_report(self, now: Micros, report: codec.Message) -> Iterator[Reading]:
+        command, self._position, time = report.fields
+        self._heard_at = now
+        self._commands.answered(now, command)
+        before, self._closed = self._closed, int.from_bytes(report.tail, "little")
+        changed = before ^ self._closed if self.stage is Stage.READY else -1
+        self.stage = Stage.READY
+        if changed:
+            self._commands.beat_by(now + ASK_AGAIN_AFTER)
+            for switch in range(len(self._plan.switches)):
+                if changed >> switch & 1:
+                    yield Reading(switch, bool(self._closed >> switch & 1), time)

@@ -47,21 +47,10 @@ def test_on_the_pico_it_changes_a_sounding_note_and_outlasts_a_replug():
         for share in (1, 0, 0.9, 0.3):
             rig.hal.set_volume(share)
             assert wave_of(rig) == (880, pytest.approx(duty_for(share), abs=1e-3))
-        rig.pico.unplug()
-        rig.run_for(SECOND)
-        rig.pico.plug()
-        rig.run_for(SECOND)
-        assert wave_of(rig) == (880, pytest.approx(duty_for(0.3), abs=1e-3))
-
-
-def test_firmware_that_knows_no_volume_is_loud_or_silent():
-    def drop_the_tail(pico):
-        path = next(pico.flash_memory.rglob("firmware.py"))
-        path.write_text(path.read_text().replace("fields[2], message.tail", 'fields[2], b""'))
-
-    with BridgeRig("kitchen", before_plugging=drop_the_tail) as rig:
-        rig.hal.set_volume(0.3)
-        rig.hal.write(BUZZER, 880)
-        assert wave_of(rig) == (880, pytest.approx(0.5, abs=1e-3))
-        rig.hal.set_volume(0)
-        assert wave_of(rig).duty == 0
+        for share in (0.3, 0):
+            rig.hal.set_volume(share)
+            rig.pico.unplug()
+            rig.run_for(SECOND)
+            rig.pico.plug()
+            rig.run_for(SECOND)
+            assert wave_of(rig) == (880, pytest.approx(duty_for(share), abs=1e-3))

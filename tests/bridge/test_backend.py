@@ -14,7 +14,7 @@ from ludopi.events import Fault, Recovered
 from ludopi.games.cafard.events import Stepped
 from ludopi.hal import Edge
 from ludopi.units import MS, SECOND
-from ludopi_bridge.pico import codec
+from ludopi_bridge.pico import protocol
 from ludopi_bridge.ports import Port
 from tests.helpers import running
 from tests.rigs.bridge import BridgedTable
@@ -92,11 +92,6 @@ def test_a_silent_board_is_one_fault_and_comes_back(rig):
     assert (rig.run_for(SECOND), rig.levels()) == ([BACK], {FISH: 1})
 
 
-def test_an_angle_that_is_not_acknowledged_is_a_fault_before_its_swing_can_end(rig):
-    rig.hal.write(U1, 180)
-    assert [rig.hal.poll(ms * MS) for ms in (50, 70)] == [[], [Fault("bridge", "silent")]]
-
-
 def test_a_board_that_has_started_over_is_set_up_again(rig):
     rig.hal.write(FISH, 1)
     rig.run_for(100 * MS)
@@ -105,27 +100,27 @@ def test_a_board_that_has_started_over_is_set_up_again(rig):
     assert rig.levels() == {FISH: 1}
 
 
-@pytest.mark.parametrize(("version", "why"), [(0, "old_firmware"), (9, "new_firmware")])
+@pytest.mark.parametrize(("version", "why"), [(1, "old_firmware"), (9, "new_firmware")])
 def test_other_firmware_is_named_once_and_given_no_wiring(new_rig, version, why):
     def age(pico):
-        file = pico.flash_memory / "ludopi_pico/codec.py"
+        file = pico.flash_memory / "ludopi_pico/protocol.py"
         file.write_text(
-            file.read_text().replace(f"VERSION = {codec.VERSION}", f"VERSION = {version}")
+            file.read_text().replace(f"VERSION = {protocol.VERSION}", f"VERSION = {version}")
         )
 
     rig = new_rig(before_plugging=age)
     assert (rig.run_for(2 * SECOND), rig.pico.waves) == ([Fault("bridge", why)], {})
 
 
-def test_a_lost_edge_brings_a_snapshot(rig, mocker):
-    rig.run_for(100 * MS)
+def test_a_lost_report_of_a_change_is_soon_made_up_for(rig, mocker):
+    rig.pico.set_switch("kitchen.a1", True)
+    assert rig.run_for(4 * MS, step=MS) == [Edge("kitchen.a1", True)]
     read = Port.read
     lose = mocker.patch.object(Port, "read", autospec=True, side_effect=lambda port: read(port)[:0])
-    rig.pico.set_switch("kitchen.a1", True)
-    rig.run_for(20 * MS)
+    rig.pico.set_switch("kitchen.a1", False)
+    assert rig.run_for(4 * MS, step=MS) == []
     mocker.stop(lose)
-    rig.pico.set_switch("kitchen.b1", True)
-    assert rig.run_for(30 * MS) == [Edge("kitchen.b1", True), Edge("kitchen.a1", True)]
+    assert rig.run_for(10 * MS, step=MS) == [Edge("kitchen.a1", False)]
 
 
 def test_a_press_that_arrives_in_one_piece_keeps_its_length(rig):

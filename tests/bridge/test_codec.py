@@ -1,28 +1,30 @@
-"""The codec, on both of the Pythons that run it."""
+"""The Pi's codec, and the firmware's own against it."""
 
 import re
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ludopi.kit.load import load_kit
-from ludopi_bridge import flash
-from ludopi_bridge.pico import codec
+from ludopi_bridge import codec, flash
+from ludopi_bridge.pico import protocol
 from ludopi_bridge.plan import Plan
 from tests.helpers import ROOT
 from tests.rigs.bridge import new_pico
-from tools.pico_rig.rig import MICROPYTHON
+from tools.pico_rig.linux import MICROPYTHON
+from tools.pico_rig.noise import NoisyLine
 
 U8, U16, U32 = (st.integers(0, 2**bits - 1) for bits in (8, 16, 32))
 SIZES = {"B": U8, "H": U16, "I": U32}
-MESSAGES = st.sampled_from(list(codec.FIELDS)).flatmap(
+MESSAGES = st.sampled_from(list(protocol.FIELDS)).flatmap(
     lambda kind: st.tuples(
         st.just(kind),
-        st.tuples(*(SIZES[letter] for letter in codec.FIELDS[kind][1:])),
+        st.tuples(*(SIZES[letter] for letter in protocol.FIELDS[kind][1:])),
         st.binary(max_size=200),
     )
 )
@@ -47,7 +49,7 @@ def test_every_frame_is_found_among_junk_however_the_bytes_are_cut(pairs, size):
 
 
 def test_no_lost_flipped_or_added_byte_gives_another_message_or_costs_a_later_one():
-    message, after = (codec.SET, (7, 2, 1450), b""), (codec.BEAT, (), b"")
+    message, after = (protocol.SET, (7, 2), b"\x02\xaa\x05"), (protocol.BEAT, (8, 2), b"")
     frame = frame_of(message)
     for n in range(len(frame)):
         damaged = [frame[:n] + frame[n + 1 :]]
@@ -62,40 +64,47 @@ def test_the_decoder_keeps_less_than_one_frame_whatever_it_is_fed(chunks):
     decoder = codec.Decoder()
     for chunk in chunks:
         assert decoder.feed(chunk) == []
-        assert len(decoder.kept) < codec.LONGEST_FRAME
+        assert len(decoder.kept) < protocol.LONGEST_FRAME
 
 
-def test_micropython_decodes_a_megabyte_of_fuzz_in_a_40_kb_heap():
+def test_the_firmware_finds_the_same_frames_in_a_damaged_stream_and_sends_them_back_whole():
     new_pico("kitchen", lockstep=True)
-    script = """if 1:
-        import random
-        from ludopi_pico import codec
-        random.seed(1)
-        decoder, found = codec.Decoder(), 0
-        for n in range(4000):
-            alphabet = random.choice([b"0123456789abcdef", b"#0a\\n\\r\\x03", bytes(range(256))])
-            assert not decoder.feed(b"#" + bytes(random.choice(alphabet) for _ in range(250)))
-            if n % 4 == 0:
-                (message,) = decoder.feed(codec.encode(codec.EDGE, n, 0xFFFFFFFF, 3, 1))
-                found += message.fields == (n, 0xFFFFFFFF, 3, 1)
-        print(found)"""
-    command = [MICROPYTHON, "-X", "heapsize=40k", "-c", script]
-    assert subprocess.check_output(command, cwd="flash") == b"1000\n"
+    random, line, stream = Random(1), NoisyLine(0.003), b""
+    for _ in range(2000):
+        tail = random.randbytes(random.choice([0, 3, 36, 240, 241, 242, 243, 600]))
+        frame = codec.encode(protocol.SET, 1, 0xFFFF, tail=tail)
+        stream += line(random.choice([frame, frame.upper(), frame[:-1], b"#\r#0\n" + frame]))
+    Path("stream").write_bytes(stream)
+    script = f"""if 1:
+        from ludopi_pico.usb import Usb
+        usb = Usb()
+        for _ in range({len(stream) // 20}):
+            if size := usb.receive():
+                usb.send(usb.message[:size])
+                usb.flush()"""
+    with Path("stream").open("rb") as file:
+        command = [MICROPYTHON, "-X", "heapsize=60k", "-c", script]
+        echo = subprocess.check_output(command, cwd="flash", stdin=file)
+    assert echo == b"".join(map(frame_of, decoded(stream)))
+    assert {len(tail) for *_, tail in decoded(echo)} == {0, 3, 36, 240, 241}
 
 
 def test_the_fullest_wiring_fits_in_one_frame():
-    lists = bytes(26), b"", b"", bytes(28 * codec.OUTPUT_SIZE)  # Every output of both games.
+    lists = bytes(26), b"", b"", bytes(28 * protocol.OUTPUT_SIZE)  # Every output of both games.
     assert len(load_kit("table").outputs) == 28
-    assert len(codec.encode(codec.SETUP, 0, 0, tail=codec.pack_lists(*lists))) < codec.LONGEST_FRAME
+    assert (
+        len(codec.encode(protocol.SETUP, 0, 0, tail=protocol.pack_lists(*lists)))
+        < protocol.LONGEST_FRAME
+    )
 
 
 def test_the_examples_in_the_specification_are_what_the_codec_makes():
     page = (ROOT / "docs/reference/protocol.md").read_text()
     rows = re.findall(r"(?m)^\| `(#\w+)` \| `(\w+)((?: \d+)*)`(?: `(\w+)`)? \|", page)
     for frame, kind, fields, tail in rows:
-        message = (getattr(codec, kind), tuple(map(int, fields.split())), bytes.fromhex(tail))
-        assert frame_of(message) == frame.encode() + b"\n"
-    assert {getattr(codec, kind) for _, kind, *_ in rows} == codec.FIELDS.keys()
+        message = (getattr(protocol, kind), tuple(map(int, fields.split())), bytes.fromhex(tail))
+        assert frame_of(message) == frame.encode() + b"\r\n"
+    assert {getattr(protocol, kind) for _, kind, *_ in rows} == protocol.FIELDS.keys()
     assert Plan(load_kit("bank-pico")).wiring.hex() in page
 
 

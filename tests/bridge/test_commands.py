@@ -40,7 +40,7 @@ def test_a_makers_pico_is_named_flashed_and_keeps_its_own_program(pico, ludopi):
     assert "kept as main_before_ludopi_1.py" in result.out
     assert installed(pico) == FIRMWARE | {"main_before_ludopi_1.py": b"print('mine')"}
     after = ludopi("bridge", "status", "--port", pico.port)
-    assert (after.status, "ready, with firmware 1 on MicroPython 1." in after.out) == (0, True)
+    assert (after.status, "ready, with firmware 2 on MicroPython 1." in after.out) == (0, True)
 
 
 def test_a_board_whose_watchdog_is_running_is_flashed(pico, ludopi):
@@ -54,12 +54,13 @@ def test_a_board_whose_watchdog_is_running_is_flashed(pico, ludopi):
 
 
 def test_old_firmware_is_named_with_the_command_that_mends_it(pico, ludopi):
-    file = pico.flash_memory / "ludopi_pico/codec.py"
-    file.write_text(file.read_text().replace("VERSION = 1", "VERSION = 0"))
+    file = pico.flash_memory / "ludopi_pico/protocol.py"
+    file.write_text(file.read_text().replace("VERSION = 2", "VERSION = 1"))
     pico.plug()
     result = ludopi("bridge", "status", *KIT)
     assert result.status == 1
-    assert "firmware 0 is too old: this ludopi has 1. Run `ludopi bridge flash`." in result.out
+    assert "firmware 1 is too old: this ludopi has 2. Run `ludopi bridge flash`." in result.out
+    assert "Run `ludopi bridge flash`." in ludopi("selftest", *KIT).err
 
 
 def test_a_file_that_arrives_damaged_fails_the_flash_and_nothing_starts(pico, ludopi, mocker):

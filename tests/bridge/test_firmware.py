@@ -1,6 +1,7 @@
 """What the firmware does by itself. Its ticks wrap 1.5 s into each of these tests."""
 
 import os
+import struct
 from contextlib import closing
 
 import pytest
@@ -8,8 +9,9 @@ import pytest
 from ludopi.hal import Edge
 from ludopi.kit.load import load_kit
 from ludopi.units import MS, SECOND
+from ludopi_bridge import codec
 from ludopi_bridge.hal import open_pico
-from ludopi_bridge.pico import codec
+from ludopi_bridge.pico import protocol
 from ludopi_bridge.plan import Plan
 
 MOTOR, BUZZER, U1, U2, FISH = (
@@ -28,15 +30,16 @@ class Host:
         self.begin(1)
 
     def begin(self, session):
-        self.send(codec.HELLO, session)
-        self.send(codec.SETUP, 0, 20, tail=self.plan.wiring)
+        self.send(protocol.HELLO, session)
+        self.send(protocol.SETUP, 0, 20, tail=self.plan.wiring)
 
     def send(self, kind, *fields, tail=b"", then=0):
         os.write(self.port, codec.encode(kind, *fields, tail=tail))
         self.rig.pico.tick(then)
 
-    def set(self, output, value):
-        self.send(codec.SET, 1, self.plan.outputs[output], value)
+    def set(self, output, value, then=0):
+        change = struct.pack(protocol.CHANGE, self.plan.outputs.get(output, output), value)
+        self.send(protocol.SET, 1, 0, tail=change, then=then)
 
     def answers(self):
         data = b""
@@ -51,7 +54,7 @@ class Host:
         for tenth in range(10 * seconds):
             times += [tenth] * (self.rig.pico.level(output) > 0)
             for _ in range(2):
-                self.send(codec.BEAT, then=50)
+                self.send(protocol.BEAT, 1, 0, then=50)
             self.answers()
         return times
 
@@ -71,8 +74,7 @@ def host(rig):
 
 
 def test_values_reach_the_pins_as_the_kit_says(rig):
-    for name, value in {BUZZER: 880, MOTOR: 0.5, U1: 0, FISH: 1, "kitchen.light.p1": 0.001}.items():
-        rig.hal.write(name, value)
+    rig.write({BUZZER: 880, MOTOR: 0.5, U1: 0, FISH: 1, "kitchen.light.p1": 0.001})
     rig.pico.tick(1)
     assert rig.pico.waves[12] == (880, pytest.approx(0.5, abs=1e-4))
     assert rig.pico.waves[10] == (1000, pytest.approx(0.5, abs=1e-4))
@@ -84,8 +86,7 @@ def test_values_reach_the_pins_as_the_kit_says(rig):
 @pytest.mark.parametrize("began", [0, 1200 * MS], ids=["before the wrap", "across it"])
 def test_all_goes_off_within_500_ms_of_the_last_heartbeat(rig, began):
     rig.run_for(began)
-    for name, value in {BUZZER: 880, MOTOR: 1, U1: 90, FISH: 1}.items():
-        rig.hal.write(name, value)
+    rig.write({BUZZER: 880, MOTOR: 1, U1: 90, FISH: 1})
     rig.run_for(390 * MS, polling=False)
     assert rig.levels().keys() == {BUZZER, MOTOR, U1, FISH}
     rig.run_for(110 * MS, polling=False)
@@ -95,14 +96,15 @@ def test_all_goes_off_within_500_ms_of_the_last_heartbeat(rig, began):
 def test_commands_that_come_after_that_drive_nothing(host):
     host.rig.pico.tick(500)
     host.answers()
-    host.set(MOTOR, codec.FULL)
+    host.set(MOTOR, protocol.FULL)
     assert host.rig.levels() == {}
-    assert [(m.kind, m.fields[0]) for m in host.answers()] == [(codec.IDENT, codec.NO_SESSION)]
+    assert [(m.kind, m.fields[0]) for m in host.answers()] == [
+        (protocol.IDENT, protocol.NO_SESSION)
+    ]
 
 
 def test_an_exception_turns_all_off(rig):
-    for name, value in {BUZZER: 880, MOTOR: 1, U1: 90, FISH: 1}.items():
-        rig.hal.write(name, value)
+    rig.write({BUZZER: 880, MOTOR: 1, U1: 90, FISH: 1})
     rig.pico.tick(1)
     assert len(rig.levels()) == 4
     rig.pico.mishap("fail")
@@ -111,28 +113,28 @@ def test_an_exception_turns_all_off(rig):
 
 
 def test_every_command_is_safe_to_repeat(host):
-    host.set(MOTOR, codec.FULL)
+    host.set(MOTOR, protocol.FULL)
     host.answers()
     changes = []
     host.rig.pico.on_change = lambda: changes.append(host.rig.levels())
     host.begin(1)
-    host.set(MOTOR, codec.FULL)
-    assert [answer.kind for answer in host.answers()] == [codec.IDENT, codec.ACK, codec.ACK]
+    host.set(MOTOR, protocol.FULL)
+    assert [answer.kind for answer in host.answers()] == [protocol.IDENT, *[protocol.REPORT] * 2]
     assert (changes, host.rig.levels()) == ([], {MOTOR: 1})
 
 
 def test_the_motor_rests_whatever_the_pi_asks_and_a_new_session_buys_no_time(host):
-    host.set(MOTOR, codec.FULL)
+    host.set(MOTOR, protocol.FULL)
     assert host.on_times(MOTOR, 15) == list(range(150))
     host.begin(2)
-    host.set(MOTOR, codec.FULL)
+    host.set(MOTOR, protocol.FULL)
     assert host.on_times(MOTOR, 17) == [*range(50), *range(151, 170)]
 
 
 def test_a_motor_that_is_switched_without_end_keeps_its_duty(host):
     levels = []
     for step in range(1400):
-        host.send(codec.SET, 1, host.plan.outputs[MOTOR], codec.FULL * (step % 8 > 0), then=30)
+        host.set(MOTOR, protocol.FULL * (step % 8 > 0), then=30)
         host.answers()
         levels.append(host.rig.pico.level(MOTOR))
     assert 15_000 < 30 * max(sum(levels[n : n + 1000]) for n in range(400)) <= 20_000
@@ -158,19 +160,19 @@ def test_a_host_that_does_not_read_holds_nothing_up(host):
     host.set(U1, 1000)
     for n in range(3000):  # Far more answers than the port can hold.
         host.rig.pico.set_switch("kitchen.a1", n % 4 < 2)
-        host.send(codec.BEAT, then=2)
+        host.send(protocol.BEAT, 1, 0, then=2)
     assert host.rig.levels() == {}
     assert len(host.answers()) < 2500
-    host.send(codec.BEAT)
-    assert [answer.fields[0] for answer in host.answers()] == [1500]  # So it can see the gap.
+    host.send(protocol.BEAT, 7, 0)
+    assert [answer.fields[0] for answer in host.answers()] == [7]
 
 
 def test_rewiring_needs_no_reflash_and_lets_the_old_pins_go(host):
     host.set("kitchen.servo.u3", 1000)
-    host.send(codec.HELLO, 2)
-    light_on_gp18 = bytes([codec.LIGHT, 18, 0, 0, 0, 0])  # The very channel that GP2 had.
-    host.send(codec.SETUP, 0, 20, tail=codec.pack_lists(b"", b"", b"", light_on_gp18))
-    host.send(codec.SET, 1, 0, codec.FULL)
+    host.send(protocol.HELLO, 2)
+    light_on_gp18 = bytes([protocol.LIGHT, 18, 0, 0, 0, 0])  # The very channel that GP2 had.
+    host.send(protocol.SETUP, 0, 20, tail=protocol.pack_lists(b"", b"", b"", light_on_gp18))
+    host.set(0, protocol.FULL)
     assert {pin: wave for pin, wave in host.rig.pico.waves.items() if wave.duty} == {18: (1000, 1)}
 
 
@@ -184,6 +186,15 @@ def test_a_spike_of_a_millisecond_never_leaves_the_board(rig):
         rig.pico.tick(milliseconds)
         rig.pico.set_switch("kitchen.a1", False)
         assert rig.run_for(SECOND) == edges
+
+
+@pytest.mark.parametrize("in_session", [True, False])
+def test_a_pixel_that_noise_has_lit_is_put_out_within_a_second(rig, in_session):
+    rig.run_for(SECOND, polling=in_session)
+    for _ in range(3):
+        rig.pico.pixels = b"\xff" * 36
+        rig.run_for(SECOND, polling=in_session)
+        assert rig.pico.pixels == bytes(36)
 
 
 def test_the_watchdog_resets_a_board_that_hangs(pico):

@@ -8,11 +8,13 @@ import pytest
 from ludopi.events import Fault, Recovered
 from ludopi.games.cafard.events import Turned
 from ludopi.games.cafard.strategy import Strategy
+from ludopi.hal import Edge
 from ludopi.units import MS, SECOND
 from ludopi_bridge.ports import Port
 from ludopi_sim.family.play import Family
 from ludopi_sim.family.view import View
-from tests.rigs.bridge import BridgedTable
+from tests.rigs.bridge import BridgedTable, Cable
+from tools.pico_rig.noise import NoisyLine
 
 POSITIONS = {2400: 0, 1450: 90, 500: 180}  # By pulse.
 
@@ -20,12 +22,12 @@ POSITIONS = {2400: 0, 1450: 90, 500: 180}  # By pulse.
 class Game:
     """A careful family at the table, and an eye on every change of the Pico's pins."""
 
-    def __init__(self, rig):
+    def __init__(self, rig, values_behind=4):
         self.rig, self.kitchen = rig, rig.kit.box("cafard").kitchen
         self.view = View(self.kitchen)
         self.table = BridgedTable(rig, self.view.news)
         self.pulses = {name: [1450] for name in rig.kit.servos}
-        self._levels = {}
+        self._levels, self._values_behind = {}, values_behind
         rig.pico.on_change = self._watch
 
     def play(self):
@@ -50,7 +52,8 @@ class Game:
         for name, level in self._levels.items():
             if level == before.get(name):
                 continue
-            recent = [self._level(name, value) for value in self.table.wanted[name][-4:]]
+            values = self.table.wanted[name][-self._values_behind :]
+            recent = [self._level(name, value) for value in values]
             assert any(abs(level - each) < 0.03 for each in recent), f"{name} was never asked this"
             if name in self.pulses:
                 self.pulses[name].append(level)
@@ -73,19 +76,17 @@ def test_a_whole_game_is_played(rig):
     assert not [event for event in game.table.events if isinstance(event, Fault)]
 
 
+def test_a_link_with_a_round_trip_of_200_ms_plays_a_whole_game_with_no_fault(rig, mocker):
+    cable = Cable(rig, mocker, delay=200 * MS)
+    game = Game(rig, values_behind=25)
+    game.play()
+    assert game.agrees()
+    assert not [event for event in game.table.events if isinstance(event, Fault)]
+    assert sum(map(len, cable.sets())) < sum(map(len, game.table.wanted.values()))
+
+
 def test_a_line_that_damages_one_byte_in_a_thousand_does_no_harm(rig, mocker):
-    random, damaged = Random(1), []
-
-    def spoil(data):
-        spoilt = b""
-        for byte in data:
-            sound = bytes([byte])
-            flipped, stray = bytes([byte ^ 1 << random.randrange(8)]), random.randbytes(1)
-            harms = [b"", flipped, sound + stray, b"\x03" + sound, sound + b"AT+GCAP\r"]
-            damaged.append(random.random() < 0.001)
-            spoilt += random.choice(harms) if damaged[-1] else sound
-        return spoilt
-
+    spoil = NoisyLine()
     read, write = Port.read, Port.write
     mocker.patch.object(Port, "read", lambda port: spoil(read(port)))
     mocker.patch.object(Port, "write", lambda port, frame: write(port, spoil(frame)))
@@ -93,13 +94,13 @@ def test_a_line_that_damages_one_byte_in_a_thousand_does_no_harm(rig, mocker):
 
     def watched_poll(now):
         signals = poll(now)
-        seen.update(signal for signal in signals if isinstance(signal, tuple))
+        seen.update(signal for signal in signals if isinstance(signal, Edge))
         return signals
 
     rig.hal.poll = watched_poll
     game = Game(rig)
     game.play()
-    assert sum(damaged) > 100
+    assert spoil.damaged > 100
     assert game.agrees()
     assert {switch for switch, closed in seen.items() if closed} == game.table.closed
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from ludopi.errors import Unavailable
 from ludopi.kit.load import load_kit
 from ludopi.maker.calibration import Calibration
 from ludopi.maker.places import every_wire_against_every_other
@@ -49,12 +48,10 @@ def test_a_jog_reaches_both_ends_of_a_servos_pulses_and_no_further(mocker):
 class OnPico:
     """The first half second of a self-test, on the firmware in lockstep."""
 
-    def __init__(self, edit_kit=lambda text: text, edit_firmware=lambda text: text):
+    def __init__(self, edit_kit):
         self.pico = new_pico("bank-pico", lockstep=True)
         kit_on(self.pico, "bank-pico")
-        (switches,) = self.pico.flash_memory.glob("*/switches.py")
-        for path, edit in ((Path("kit.toml"), edit_kit), (switches, edit_firmware)):
-            path.write_text(edit(path.read_text()))
+        Path("kit.toml").write_text(edit_kit(Path("kit.toml").read_text()))
         kit = load_kit("kit.toml")
         self.test = SelfTest(kit, [kit.box("alarme")])
 
@@ -75,18 +72,9 @@ class OnPico:
         return prompt.note
 
 
-def test_a_pico_scans_more_pairs_of_wires_than_an_edge_can_number():
+def test_a_pico_scans_more_pairs_of_wires_than_a_byte_can_number():
     def three_more_rows(text):
         text = text.replace("rows = [0,", "rows = [22, 26, 27, 0,")
         return text.replace("cells = [", f"cells = [{[''] * 8}, {[''] * 8}, {[''] * 8},")
 
     assert OnPico(edit_kit=three_more_rows).run("bank.c1") == "Closed: bank.c1."
-
-
-def test_firmware_that_cannot_drive_a_column_is_told_to_be_flashed():
-    def columns_last(text):
-        inputs = "[Pin(pin, Pin.IN, Pin.PULL_UP) for pin in columns]"
-        return text.replace("self._settle_us = ", f"{inputs}\n        self._settle_us = ")
-
-    with pytest.raises(Unavailable, match="ludopi bridge flash"):
-        OnPico(edit_firmware=columns_last).run("bank.c1")

@@ -13,6 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from tools.pico_rig.rig import Pico
 
 from ludopi.kit.load import load_kit
 from ludopi.maker.keyboard import Keyboard
@@ -24,7 +25,6 @@ from ludopi.maker.walk import walking_order
 from ludopi_wiring import KITCHEN
 from tests.helpers import LUDOPI, PATIENCE
 from tests.rigs.bridge import require_micropython
-from tools.pico_rig.rig import Pico
 
 SMALL_BANK = """format = 1
 boards = { alarme = "starter" }

@@ -1,6 +1,8 @@
 """Time that only goes forward. The Pico's own ticks wrap every 12 days."""
 
-from time import sleep_us, ticks_diff, ticks_ms  # type: ignore[attr-defined]
+from time import sleep_us, ticks_diff, ticks_ms, ticks_us  # type: ignore[attr-defined]
+
+__all__ = ["Clock", "sleep_us", "ticks_diff", "ticks_us"]
 
 
 class Clock:
@@ -12,7 +14,3 @@ class Clock:
         before, self._ticks = self._ticks, ticks_ms()
         self._now += ticks_diff(self._ticks, before)
         return self._now
-
-
-def pause(microseconds: int) -> None:
-    sleep_us(microseconds)

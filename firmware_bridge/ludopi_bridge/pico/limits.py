@@ -8,11 +8,9 @@ MOST_RUNS = 32
 
 
 class Limit:
-    """A light has none."""
-
     def allows(self, now: int, wanted: bool) -> bool:
-        """It is asked at each turn while the part is wanted, and once more after that."""
-        return wanted
+        """It is asked again and again while the part is wanted, and once more after that."""
+        raise NotImplementedError
 
 
 class BuzzerLimit(Limit):
@@ -32,19 +30,23 @@ class BuzzerLimit(Limit):
 class MotorLimit(Limit):
     def __init__(self) -> None:
         self._running = False
-        self._runs: list[list[int]] = []  # Start and end, the oldest first.
+        self._times: list[int] = []  # The start and the end of each run, the oldest first.
 
     def allows(self, now: int, wanted: bool) -> bool:
-        runs, window = self._runs, now - MOTOR_WINDOW_MS
+        times, window = self._times, now - MOTOR_WINDOW_MS
         if self._running:
-            runs[-1][1] = now
-        while runs and runs[0][1] < window:
-            runs.pop(0)
-        allowed = wanted and sum(end - max(start, window) for start, end in runs) < MOST_MOTOR_MS
+            times[-1] = now
+        while times and times[1] < window:
+            del times[0], times[0]
+        ran_for = min(times[0] - window, 0) if times else 0  # Less what came before the window.
+        for start in range(0, len(times), 2):
+            ran_for += times[start + 1] - times[start]
+        allowed = wanted and ran_for < MOST_MOTOR_MS
         if allowed and not self._running:
-            runs.append([now, now])
-        if len(runs) > MOST_RUNS:  # Forget the oldest pause, which errs on the safe side.
-            runs[0][0] = runs.pop(0)[0]
+            times.append(now)
+            times.append(now)
+        if len(times) > 2 * MOST_RUNS:  # Forget the oldest pause, which errs on the safe side.
+            del times[1], times[1]
         self._running = allowed
         return allowed
 

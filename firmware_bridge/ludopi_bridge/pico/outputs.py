@@ -1,32 +1,27 @@
 """The outputs of one wiring: what the Pi wants of each, and what its limit lets through."""
 
+import micropython
 from machine import Pin
 
-from . import codec
+from . import protocol
 from .limits import BuzzerLimit, Limit, MotorLimit, ServoLimit
-from .parts import Buzzer, Chain, Dimmer, Part, Pixel, Servo
+from .parts import Buzzer, Chain, Dimmer, Servo
 
-LIMITS = {codec.BUZZER: BuzzerLimit, codec.MOTOR: MotorLimit, codec.SERVO: ServoLimit}
+LIMITS = {protocol.BUZZER: BuzzerLimit, protocol.MOTOR: MotorLimit, protocol.SERVO: ServoLimit}
+CHECK_EVERY_MS = 10  # Well within the limits' margin.
 
 
 class Output:
-    def __init__(self, kind: int, part: Part, limit: Limit) -> None:
-        self.kind = kind
+    def __init__(self, pin: int, part: Dimmer, limit: Limit | None) -> None:
+        self.pin = pin
         self.part = part
-        self._limit = limit
-        self._wanted = self._driven = 0
+        self.limit = limit
+        self.wanted = self._driven = 0
 
     def want(self, now: int, value: int) -> None:
-        if value or self._wanted:
-            self._wanted = value
-            self._apply(now)
-
-    def update(self, now: int) -> None:
-        if self._wanted:
-            self._apply(now)
-
-    def _apply(self, now: int) -> None:
-        value = self._wanted if self._limit.allows(now, self._wanted > 0) else 0
+        was_wanted, self.wanted = self.wanted, value
+        if self.limit and (value or was_wanted) and not self.limit.allows(now, value > 0):
+            value = 0
         if value != self._driven:
             self._driven = value
             self.part.drive(value)
@@ -34,55 +29,83 @@ class Output:
 
 class Outputs:
     def __init__(self) -> None:
-        self._outputs: list[Output] = []
-        self._pwm_pins: list[int] = []
-        self._chains: dict[int, Chain] = {}
+        self._on_pins: dict[int, Output] = {}  # By number.
+        self._places: dict[int, int] = {}  # In the chain, by number.
+        self._chain: Chain | None = None
+        self._limited: list[Output] = []
+        self._servo: Output | None = None  # The last one to be driven.
         self._limits: dict[tuple[int, int], Limit] = {}  # A new session gets no new allowance.
+        self._check_at = 0
 
     def rewire(self, now: int, records: bytes) -> None:
         self.let_go(now)
-        for start in range(0, len(records), codec.OUTPUT_SIZE):
+        for number, start in enumerate(range(0, len(records), protocol.OUTPUT_SIZE)):
             kind, pin = records[start], records[start + 1]
-            part = self._part(kind, pin, records[start + 2 : start + codec.OUTPUT_SIZE])
-            limit = self._limits.setdefault((kind, pin), LIMITS.get(kind, Limit)())
-            self._outputs.append(Output(kind, part, limit))
+            detail = records[start + 2 : start + protocol.OUTPUT_SIZE]
+            if kind == protocol.PIXEL:
+                self._chain = self._chain or Chain(pin)
+                self._places[number] = self._chain.add(detail)
+            else:
+                self._on_pins[number] = Output(
+                    pin, _part(kind, pin, detail), self._limit(kind, pin)
+                )
+        self._limited = [output for output in self._on_pins.values() if output.limit]
 
-    def set(self, now: int, number: int, value: int, tail: bytes) -> None:
-        chosen = self._outputs[number]
-        if value and chosen.kind == codec.SERVO:  # One at a time.
-            for other in self._outputs:
-                if other.kind == codec.SERVO and other is not chosen:
-                    other.want(now, 0)
-        if isinstance(chosen.part, Buzzer):
-            chosen.part.set_duty(tail)
-        chosen.want(now, value)
+    @micropython.native
+    def change(self, now: int, message: bytearray, start: int, end: int) -> None:
+        """As that part of a SET says."""
+        chain, places = self._chain, self._places
+        for at in range(start, end - 2, 3):
+            number, value = message[at], message[at + 1] | message[at + 2] << 8
+            if chain and number in places:
+                chain.levels[places[number]], chain.due_at = value, 0
+            elif number == protocol.VOLUME:
+                self._set_duty(value)
+            else:
+                self._want(now, self._on_pins[number], value)
 
     def update(self, now: int) -> None:
-        for output in self._outputs:
-            output.update(now)
-        for chain in self._chains.values():
-            chain.show()
+        if now >= self._check_at:
+            self._check_at = now + CHECK_EVERY_MS
+            for output in self._limited:
+                if output.wanted:
+                    output.want(now, output.wanted)
+        if (chain := self._chain) and now >= chain.due_at:
+            chain.show(now)
 
     def turn_off(self, now: int) -> None:
-        for output in self._outputs:
+        if chain := self._chain:
+            for place in range(len(chain.levels)):
+                chain.levels[place] = 0
+            chain.show(now)
+        for output in self._on_pins.values():
             output.want(now, 0)
-        self.update(now)
 
     def let_go(self, now: int) -> None:
         """Pins come off their PWM first: that works even if the PWM is what has failed."""
-        for pin in self._pwm_pins:
-            Pin(pin, Pin.OUT, value=0).init(Pin.IN, Pin.PULL_DOWN)
+        for output in self._on_pins.values():
+            Pin(output.pin, Pin.OUT, value=0).init(Pin.IN, Pin.PULL_DOWN)
         self.turn_off(now)
-        self._outputs, self._pwm_pins, self._chains = [], [], {}
+        self._on_pins, self._places, self._limited = {}, {}, []
+        self._chain = self._servo = None
 
-    def _part(self, kind: int, pin: int, detail: bytes) -> Part:
-        if kind == codec.PIXEL:
-            if pin not in self._chains:
-                self._chains[pin] = Chain(pin)
-            return Pixel(self._chains[pin], detail)
-        if kind == codec.SERVO:
-            part: Part = Servo(pin, detail)
-        else:
-            part = Buzzer(pin) if kind == codec.BUZZER else Dimmer(pin)
-        self._pwm_pins.append(pin)
-        return part
+    def _want(self, now: int, output: Output, value: int) -> None:
+        if value and output is not self._servo and isinstance(output.part, Servo):  # One at a time.
+            if self._servo:
+                self._servo.want(now, 0)
+            self._servo = output
+        output.want(now, value)
+
+    def _set_duty(self, duty: int) -> None:
+        for output in self._limited:
+            if isinstance(output.part, Buzzer):
+                output.part.set_duty(duty)
+
+    def _limit(self, kind: int, pin: int) -> Limit | None:
+        return self._limits.setdefault((kind, pin), LIMITS[kind]()) if kind in LIMITS else None
+
+
+def _part(kind: int, pin: int, detail: bytes) -> Dimmer:
+    if kind == protocol.SERVO:
+        return Servo(pin, detail)
+    return Buzzer(pin) if kind == protocol.BUZZER else Dimmer(pin)

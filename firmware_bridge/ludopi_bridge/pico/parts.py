@@ -4,25 +4,27 @@ None calls `deinit`, which would stop the other channel of its PWM slice too.
 """
 
 import struct
+from array import array
 
+import micropython
 from machine import PWM, Pin, bitstream
 
-from . import codec
+from . import protocol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from viper import ptr8, ptr16
 
 DIMMING_HZ, SERVO_HZ = 1000, 50
 LOWEST_PITCH, HIGHEST_PITCH = 100, 5000
-LOUDEST_DUTY = codec.FULL // 2
+LOUDEST_DUTY = protocol.FULL // 2
 SHORTEST_PULSE, LONGEST_PULSE = 500, 2500
 BRIGHTEST = 128  # Of 255. At full white a WS2812 takes 60 mA.
 WS2812_TIMING = (400, 850, 800, 450)  # In ns: high and low for a 0, then for a 1.
+REFRESH_MS = 1000  # Noise can light a WS2812, and it stays lit until the next frame.
 
 
-class Part:
-    def drive(self, value: int) -> None:
-        raise NotImplementedError
-
-
-class Dimmer(Part):
+class Dimmer:
     def __init__(self, pin: int, hertz: int = DIMMING_HZ) -> None:
         self._pwm = PWM(Pin(pin), freq=hertz, duty_u16=0)
 
@@ -31,20 +33,24 @@ class Dimmer(Part):
 
 
 class Buzzer(Dimmer):
-    _pitch, _duty = 0, LOUDEST_DUTY
+    """A note waits for the end of the period, so in a silence that is kept short."""
 
-    def set_duty(self, tail: bytes) -> None:
-        is_given = len(tail) >= struct.calcsize(codec.DUTY)
-        duty = struct.unpack_from(codec.DUTY, tail)[0] if is_given else LOUDEST_DUTY
-        if min(duty, LOUDEST_DUTY) != self._duty:
-            self._duty = min(duty, LOUDEST_DUTY)
-            self.drive(self._pitch)
+    def __init__(self, pin: int) -> None:
+        super().__init__(pin, HIGHEST_PITCH)
+        self._pitch, self._duty = 0, LOUDEST_DUTY
+
+    def set_duty(self, duty: int) -> None:
+        self._duty = min(duty, LOUDEST_DUTY)
+        self.drive(self._pitch)
 
     def drive(self, value: int) -> None:
         self._pitch = value
         if value:
             self._pwm.freq(min(max(value, LOWEST_PITCH), HIGHEST_PITCH))
-        self._pwm.duty_u16(self._duty if value else 0)
+            self._pwm.duty_u16(self._duty)
+        else:
+            self._pwm.duty_u16(0)
+            self._pwm.freq(HIGHEST_PITCH)
 
 
 class Servo(Dimmer):
@@ -52,7 +58,7 @@ class Servo(Dimmer):
 
     def __init__(self, pin: int, detail: bytes) -> None:
         super().__init__(pin, SERVO_HZ)
-        shortest, longest = struct.unpack(codec.PULSES, detail)
+        shortest, longest = struct.unpack(protocol.PULSES, detail)
         self._shortest, self._longest = max(shortest, SHORTEST_PULSE), min(longest, LONGEST_PULSE)
 
     def drive(self, value: int) -> None:
@@ -61,30 +67,36 @@ class Servo(Dimmer):
 
 
 class Chain:
+    """WS2812s. Setting one only notes its level, so that a siren that follows is not kept."""
+
     def __init__(self, pin: int) -> None:
+        self.levels = array("H")  # For each pixel.
+        self.due_at = 0
+        self._shares = bytearray()  # Green, red and blue, for each pixel at its fullest.
+        self._colours = bytearray()
         self._pin = Pin(pin, Pin.OUT, value=0)
-        self._bytes = bytearray()
-        self._stale = False
 
-    def paint(self, place: int, red: int, green: int, blue: int) -> None:
-        start = 3 * place
-        self._bytes += bytes(max(start + 3 - len(self._bytes), 0))
-        self._bytes[start : start + 3] = bytes((green, red, blue))
-        self._stale = True
+    def add(self, detail: bytes) -> int:
+        """Return that pixel's place."""
+        red, green, blue, place = detail
+        while len(self.levels) <= place:
+            self.levels.append(0)
+            self._shares.extend(bytes(3))
+            self._colours.extend(bytes(3))
+        shares = (min(share, BRIGHTEST) for share in (green, red, blue))
+        self._shares[3 * place : 3 * place + 3] = bytes(shares)
+        return place
 
-    def show(self) -> None:
-        if self._stale:
-            self._stale = False
-            bitstream(self._pin, 0, WS2812_TIMING, self._bytes)
+    def show(self, now: int) -> None:
+        self.due_at = now + REFRESH_MS
+        _paint(self._colours, self._shares, self.levels, len(self.levels))
+        bitstream(self._pin, 0, WS2812_TIMING, self._colours)
 
 
-class Pixel(Part):
-    def __init__(self, chain: Chain, detail: bytes) -> None:
-        self._chain = chain
-        *self._colour, self._place = struct.unpack(codec.COLOUR, detail)
-        self.drive(0)  # It has kept whatever it last showed.
-
-    def drive(self, value: int) -> None:
-        # Rounded up, so that a dim light is never dark.
-        shares = (-(-min(share, BRIGHTEST) * value // codec.FULL) for share in self._colour)
-        self._chain.paint(self._place, *shares)
+@micropython.viper
+def _paint(colours: ptr8, shares: ptr8, levels: ptr16, count: int) -> object:
+    for place in range(count):
+        for index in range(3 * place, 3 * place + 3):
+            # Rounded up, so that a dim light is never dark.
+            colours[index] = (shares[index] * levels[place] + 0xFFFF) >> 16
+    return None

@@ -1,56 +1,75 @@
 """Switches on pins of their own, and then a diode matrix, row by row: each has its number."""
 
-from machine import Pin
+from array import array
 
-from .clock import pause
+import micropython
+from machine import Pin, mem32
 
-# A change must hold for this long. Otherwise a spike whose end is lost on the wire would pass
-# for a contact.
-STEADY_MS = 2
+from .clock import sleep_us, ticks_diff, ticks_us
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from viper import ptr8, ptr32
+
+GPIO_IN = 0xD0000004  # The register that has every pin's level, GP0 in its lowest bit.
+# Debouncing is the Pi's job. But a spike whose end is lost on the wire would pass for a contact.
+LONGEST_SPIKE_US = 1000
 
 
 class Switches:
     def __init__(self, singles: bytes, rows: bytes, columns: bytes, settle_us: int) -> None:
-        self._singles = [Pin(pin, Pin.IN, Pin.PULL_UP) for pin in singles]
-        self._columns = [Pin(pin, Pin.IN, Pin.PULL_UP) for pin in columns]
+        for pin in singles + columns:
+            Pin(pin, Pin.IN, Pin.PULL_UP)
         # Open drain: a row is low or let go, so no two can short. Rows are set up last, since in a
         # self-test they are columns too.
         self._rows = [Pin(pin, Pin.OPEN_DRAIN, Pin.PULL_UP, value=1) for pin in rows]
         self._settle_us = settle_us
-        self._changing_since: dict[int, int] = {}
-        pause(settle_us)
-        self._levels = self._read()
+        self._singles = sum(1 << pin for pin in singles)
+        self._columns = sum(1 << pin for pin in columns)
 
-    def scan(self, now: int) -> list[tuple[int, bool]]:
-        """The switches that have changed, and whether each is now closed."""
-        levels, before = self._read(), self._changing_since
-        self._changing_since = {}
-        if levels == self._levels:
-            return []
-        edges = []
-        for switch, level in enumerate(levels):
-            if level == self._levels[switch]:
-                continue
-            since = before.get(switch, now)
-            if now - since >= STEADY_MS:
-                self._levels[switch] = level
-                edges.append((switch, not level))
-            else:
-                self._changing_since[switch] = since
-        return edges
+        # A scan is a word of levels for the singles, and one for each row. By switch:
+        self._pins = bytearray(singles + columns * len(rows))
+        self._words = bytearray(len(singles))
+        for word in range(1, len(rows) + 1):
+            self._words.extend(bytes((word,)) * len(columns))
+        self.bits_size = (len(self._pins) + 7) // 8
 
-    def snapshot(self) -> bytes:
-        bits = bytearray((len(self._levels) + 7) // 8)
-        for switch, level in enumerate(self._levels):
-            if not level:
-                bits[switch // 8] |= 1 << switch % 8
-        return bytes(bits)
+        self._levels, self._reported = (array("I", [0] * (len(rows) + 1)) for _ in range(2))
+        self._differs_since = -1
+        sleep_us(settle_us)
+        self._read(self._reported)
 
-    def _read(self) -> list[int]:
-        levels = [pin.value() for pin in self._singles]
+    def scan(self) -> bool:
+        """Whether there is a change to report."""
+        self._read(self._levels)
+        if self._levels == self._reported:
+            self._differs_since = -1
+        elif self._differs_since < 0:
+            self._differs_since = ticks_us()
+        elif ticks_diff(ticks_us(), self._differs_since) > LONGEST_SPIKE_US:
+            self._levels, self._reported, self._differs_since = self._reported, self._levels, -1
+            return True
+        return False
+
+    @micropython.viper
+    def write_bits(self, bits: ptr8, at: int) -> object:
+        """From that index on: a bit for each switch, which is 1 if it is closed."""
+        levels, words, pins = ptr32(self._reported), ptr8(self._words), ptr8(self._pins)
+        for index in range(int(self.bits_size)):
+            bits[at + index] = 0
+        for switch in range(int(len(self._pins))):  # noqa: RUF046  # To viper, it is no int yet.
+            if not levels[words[switch]] >> pins[switch] & 1:
+                bits[at + (switch >> 3)] |= 1 << (switch & 7)
+        return None
+
+    @micropython.native
+    def _read(self, levels: "array[int]") -> None:
+        memory, address, pause = mem32, GPIO_IN, sleep_us  # Locals are found sooner.
+        columns, settle_us, word = self._columns, self._settle_us, 0
+        levels[0] = memory[address] & self._singles
         for row in self._rows:
-            row.value(0)
-            pause(self._settle_us)
-            levels += [pin.value() for pin in self._columns]
-            row.value(1)
-        return levels
+            word += 1  # noqa: SIM113  # An enumerate is allocated.
+            row(0)
+            pause(settle_us)
+            levels[word] = memory[address] & columns
+            row(1)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ludopi.errors import Unavailable
 from ludopi.games.game import Box
 from ludopi.hal import OutputKind
 from ludopi.kit.kit import Kit
@@ -12,7 +11,7 @@ from ludopi.maker.diagnosis import Evidence, output_faults, short_circuits, swit
 from ludopi.maker.findings import Finding, Kind, finding
 from ludopi.maker.outputs import try_outputs
 from ludopi.maker.panel import Panel
-from ludopi.maker.places import Contact, Places, every_wire_against_every_other
+from ludopi.maker.places import Places, every_wire_against_every_other
 from ludopi.maker.prompts import ENTER, Dialogue, GivenUp, Prompt, Task
 from ludopi.maker.walk import CameOff, Walk, walking_order
 from ludopi.units import MS, Micros
@@ -24,7 +23,6 @@ WELCOME = (
     "This map is live: try a magnet on it. Then take every piece and magnet off the table, "
     "the ingot and the bug too."
 )
-OLD_FIRMWARE = "the Pico's firmware is too old for a self-test. Run `ludopi bridge flash`."
 
 
 class SelfTest:
@@ -77,10 +75,6 @@ class SelfTest:
 
     def _live_map(self) -> Dialogue[None]:
         yield from self.panel.pause(SETTLING, Prompt(Task.WAIT, "Self-test"))
-        if "pico" in self._boards:  # A wire that is held low must at least see itself.
-            wires = self._places.matrices["pico"]
-            if self.panel.closed.isdisjoint(str(Contact(wire, wire)) for wire in wires):
-                raise Unavailable(OLD_FIRMWARE)
         prompt = Prompt(Task.CLEAR_THE_BOARD, "Self-test", WELCOME, {ENTER: "the table is clear"})
         while (yield replace(prompt, note=self._what_is_closed())) != ENTER:
             pass

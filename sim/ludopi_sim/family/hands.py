@@ -1,21 +1,30 @@
 """The players' hands on the simulated table, and the chef's, which hammers away meanwhile."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from random import Random
+from typing import Protocol
 
 from ludopi.games.cafard.kitchen import GRID
 from ludopi.games.cafard.parts import BUTTON, CHEF, switch_under
 from ludopi.units import MS, Micros
 from ludopi_sim import steps
 from ludopi_sim.lines import Line
-from ludopi_sim.simulation import Simulation
 
 CHEF_HOLDS: Micros = 90 * MS
 
 
+class Playable(Protocol):
+    """A simulation, or whatever else carries out steps."""
+
+    @property
+    def closed(self) -> Set[str]: ...
+
+    def do(self, line: Line, step: steps.Step) -> None: ...
+
+
 class Hands:
     def __init__(
-        self, simulation: Simulation, random: Random, chef_races: Callable[[], bool]
+        self, simulation: Playable, random: Random, chef_races: Callable[[], bool]
     ) -> None:
         self.elapsed: Micros = 0
         self._simulation = simulation

@@ -14,7 +14,7 @@ from ludopi.servo import LEFT, RIGHT, START, Servo
 from ludopi.store.store import MemoryStore
 from ludopi.units import HOUR, Micros
 from ludopi_sim.clock import VirtualClock
-from ludopi_sim.family.hands import Hands
+from ludopi_sim.family.hands import Hands, Playable
 from ludopi_sim.family.view import View
 from ludopi_sim.options import Options, Setup, set_up
 from ludopi_sim.simulation import Simulation
@@ -45,7 +45,7 @@ def play_game(setup: Setup, strategy: Strategy, options: Options, clumsiness: fl
 
 class Family:
     def __init__(
-        self, simulation: Simulation, view: View, strategy: Strategy, variant: str, seed: int
+        self, simulation: Playable, view: View, strategy: Strategy, variant: str, seed: int
     ) -> None:
         self._view = view
         self._strategy = strategy

@@ -16,7 +16,7 @@ from ludopi.units import HOUR, Micros
 LARGEST_RECORDING = 8192 * KIB
 LONGEST_TIME: Micros = 100_000 * HOUR
 START_VERBS = ("set", "servo", "saved", "midway", "close", "open", "fault", "recover")
-INPUT_VERBS = ("close", "open", "fault", "recover", "command", "disk", STOP)
+INPUT_VERBS = ("close", "open", "fault", "recover", "lag", "command", "disk", STOP)
 DRAW_VERBS = ("hot", "dice", "lots")
 
 

@@ -1,6 +1,6 @@
-"""A Pico's `machine`, for a MicroPython on Linux. rig.py is at the far end of two pipes.
+"""A Pico's `machine`, for a MicroPython on Linux. ../linux.py is at the far end of two pipes.
 
-It takes orders in `idle`, and reports each change of an output.
+It takes orders between two turns of the firmware's loop, and reports each change of an output.
 """
 
 import _thread
@@ -16,13 +16,14 @@ LOCKSTEP = os.getenv("RIG_LOCKSTEP") == "1"
 
 _orders = open(int(os.getenv("RIG_ORDERS")))  # noqa: PTH123, SIM115
 _reports = open(int(os.getenv("RIG_REPORTS")), "w")  # noqa: PTH123, SIM115
-_has_order, _has_anything = select.poll(), select.poll()
+_has_order, _has_input, _has_anything = select.poll(), select.poll(), select.poll()
+_has_input.register(sys.stdin, select.POLLIN)
 for _poll, _file in ((_has_order, _orders), (_has_anything, _orders), (_has_anything, sys.stdin)):
     _poll.register(_file, select.POLLIN)
 
 _joined = {pin: set() for pin in PINS}
 _low = {GROUND}
-_on_pwm, _inputs = set(), set()
+_on_pwm, _inputs, _pulled_up = set(), set(), set()
 _hertz, _duty = [0] * 8, [0] * 16  # By slice, and by channel.
 _mishap = []
 if LOCKSTEP:
@@ -49,6 +50,11 @@ def _obey():
 
 
 def idle():
+    WDT.has_rested = True
+    _rest()
+
+
+def _rest():
     if LOCKSTEP:
         _report("idle")
         while not _obey():
@@ -83,24 +89,31 @@ class Pin:
             self.init(mode, pull, value)
 
     def init(self, mode, pull=None, value=None):
-        self.mode, self._pull = mode, pull
+        self.mode = mode
         _low.discard(self.number)
+        (_pulled_up.add if pull == Pin.PULL_UP else _pulled_up.discard)(self.number)
         (_inputs.add if mode == Pin.IN else _inputs.discard)(self.number)
         if self.number in _on_pwm:
             _on_pwm.remove(self.number)
             _report("pwm", self.number, 0, 0)
         if value is not None:
-            self.value(value)
+            self(value)
 
-    def value(self, level=None):
+    def __call__(self, level):
+        assert not (level and self.mode == Pin.OUT), "a row driven high can short against another"
+        (_low.discard if level or self.number in _inputs else _low.add)(self.number)
+
+
+class _Memory:
+    def __getitem__(self, address):
+        assert address == 0xD0000004, "only GPIO_IN is here"
         if "fail" in _mishap:
             _mishap.clear()
             raise MemoryError
-        if level is None:
-            pulled_up = self._pull == Pin.PULL_UP and self.number not in _low
-            return int(pulled_up and _joined[self.number].isdisjoint(_low))
-        assert not (level and self.mode == Pin.OUT), "a row driven high can short against another"
-        return (_low.discard if level or self.number in _inputs else _low.add)(self.number)
+        return sum(1 << pin for pin in _pulled_up - _low if _joined[pin].isdisjoint(_low))
+
+
+mem32 = _Memory()
 
 
 class PWM:
@@ -134,15 +147,19 @@ class PWM:
 class WDT:
     """It can't be stopped. In lockstep, the firmware can't be late for it."""
 
+    has_rested = False  # In this turn. In a session the firmware never idles, so `feed` does.
+
     def __init__(self, timeout):
         assert timeout <= 8388
-        self._timeout = timeout
-        self.feed()
+        self._timeout, self._fed_at = timeout, time.elapsed()
         _report("watchdog")
         if not LOCKSTEP:
             _thread.start_new_thread(self._watch, ())
 
     def feed(self):
+        if not (WDT.has_rested or (LOCKSTEP and _has_input.poll(0))):
+            _rest()
+        WDT.has_rested = False
         self._fed_at = time.elapsed()
 
     def _watch(self):

@@ -15,6 +15,10 @@ def ticks_ms():
     return (elapsed() - 1500) % PERIOD
 
 
+def ticks_us():
+    return (elapsed() - 1500) * 1000 % PERIOD
+
+
 def ticks_diff(later, earlier):
     return (later - earlier + PERIOD // 2) % PERIOD - PERIOD // 2
 

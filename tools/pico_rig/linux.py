@@ -1,4 +1,4 @@
-"""A Pico for tests and the bench: the firmware's own files, under a real MicroPython.
+"""A quick Pico, for what doesn't depend on the chip: the firmware under MicroPython for Linux.
 
 Its USB port is a pseudo-terminal, and its pins are those of stand_in/machine.py. In lockstep its
 clock moves only by `tick`. Otherwise it runs by itself, and has MicroPython's prompt behind it.
@@ -14,42 +14,27 @@ import tty
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from ludopi.kit.kit import LOOP, PicoWiring
+from ludopi.kit.kit import PicoWiring
 from ludopi_bridge import flash
+from tools.pico_rig.board import Pico, Wave
 
 STAND_IN = Path(__file__).with_name("stand_in")
 CI_INSTALLS_IN = Path.home() / ".cache/ludopi/micropython/bin"
 MICROPYTHON = shutil.which("micropython") or shutil.which("micropython", path=CI_INSTALLS_IN)
 HEAP = "190k"  # A Pico's. Objects are twice as large here, so this is on the strict side.
-GROUND = -1
 
 
-class Wave(NamedTuple):
-    hertz: int
-    duty: float
-
-
-class Pico:
+class LinuxPico(Pico):
     def __init__(self, folder: Path, wiring: PicoWiring, *, lockstep: bool) -> None:
+        super().__init__(folder, wiring)
         self.flash_memory = folder / "flash"
-        self.port = folder / "port"  # A link to the pseudo-terminal, while it is plugged in.
         self.waves: dict[int, Wave] = {}
-        self.pixels = b""
         self.has_watchdog = False
-        self.resets = 0
         self.watchdog_slack_ms = 2000
         self.on_change: Callable[[], None] = lambda: None
-        self._wiring = wiring
         self._lockstep = lockstep
         self._changed = threading.Condition()
-        self._closed = {LOOP} if wiring.matrix else set()
-        self._ends = {name: (pin, GROUND) for name, pin in wiring.switches.items()}
-        if matrix := wiring.matrix:
-            for row, cells in zip(matrix.rows, matrix.cells, strict=True):
-                for column, cell in zip(matrix.columns, cells, strict=True):
-                    self._ends[cell] = (column, row)
         self._process: subprocess.Popen[bytes] | None = None
         for name, path in flash.files().items():
             (self.flash_memory / name).parent.mkdir(parents=True, exist_ok=True)
@@ -58,10 +43,6 @@ class Pico:
     @property
     def is_plugged(self) -> bool:
         return self._process is not None
-
-    def on_its_port(self, kit: str) -> str:
-        """That kit's text, with this Pico's port named in it."""
-        return kit.replace("[pico]\n", f'[pico]\nport = "{self.port}"\n')
 
     def plug(self, device: str | None = None) -> None:
         """Onto a new pseudo-terminal, or onto a gadget's serial device."""
@@ -117,30 +98,22 @@ class Pico:
         self._tell()
 
     def set_switch(self, switch: str, closed: bool) -> None:
-        (self._closed.add if closed else self._closed.discard)(switch)
+        super().set_switch(switch, closed)
         self._order("join", *self._ends[switch], int(closed))
 
     def mishap(self, what: str) -> None:
-        """With "fail", its next look at a pin raises. With "hang", its loop stops."""
+        """With "fail", its next look at the pins raises. With "hang", its loop stops."""
         self._order(what)
 
     def tick(self, milliseconds: int) -> None:
-        """Let that much time pass, and then one turn of the firmware's loop."""
+        """Let that much time pass, and then the firmware's loop turn until it has nothing to do."""
         if self._process and self._process.poll() is None:
             self._now += milliseconds
             self._order("time", self._now)
             self._listen()
 
-    def level(self, output: str) -> float:
-        """A buzzer's Hz, a servo's µs, or else a share of full power. Off is 0."""
-        if (chain := self._wiring.chain) and output in chain.colours:
-            place = 3 * list(chain.colours).index(output)
-            brightest = round(max(chain.colours[output]) * chain.brightness)
-            return max(self.pixels[place : place + 3], default=0) / brightest
-        hertz, duty = self.waves.get(self._wiring.outputs[output], Wave(0, 0))
-        if not duty or "servo" not in output:
-            return hertz if duty and "buzzer" in output else duty
-        return round(duty / hertz * 1e6)
+    def wave(self, output: str) -> Wave:
+        return self.waves.get(self.wiring.outputs[output], Wave(0, 0))
 
     def wait_until(self, holds: Callable[[], object], seconds: float = 60) -> float:
         """Return when it came to hold, by time.monotonic."""
