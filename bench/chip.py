@@ -192,6 +192,8 @@ def report_games(image: Path, share: int) -> None:
     for variant, duration in ((CLASSIC, NEVER), (SIMULTANEOUS, minute), (HUNT, minute)):
         with table_on_a_chip(image, "kitchen", f"--set=cafard.variant={variant}") as table:
             report_game(variant, table, variant, duration if share == 1 else minute)
+    with table_on_a_chip(image, "table", "--game=cafard") as table:
+        report_game("classic, on the kit `table`", table, CLASSIC, minute)
     with table_on_a_chip(image, "kitchen", slowness=2) as table:
         report_game("classic, at half the clock", table, CLASSIC, minute)
     with table_on_a_chip(image, "kitchen") as table:

@@ -8,8 +8,8 @@ from ludopi.cli.parser import Commands, Parser
 from ludopi.errors import Unavailable
 from ludopi.kit.load import load_kit
 from ludopi.text.spelling import fold, printable
-from ludopi_bridge.flash import flash, require_recent
-from ludopi_bridge.ports import Absent, Found, find_pico, no_pico, plugged_picos
+from ludopi_bridge.flash import flash
+from ludopi_bridge.ports import Absent, Found, Port, find_pico, no_pico, plugged_picos
 from ludopi_bridge.probe import probe
 
 
@@ -42,8 +42,7 @@ def flash_command(options: Namespace) -> int:
     port, serial_number = _wish(options)
     try:
         pico = find_pico(port, serial_number)
-        # A port that is busy or forbidden is told at once too, before anything is stopped.
-        require_recent(pico.device, probe(pico.device).about)
+        Port(pico.device).close()  # A port that is busy or forbidden is told at once.
     except Absent:
         raise no_pico(port, serial_number) from None
     verdict = flash(partial(find_pico, port, pico.serial_number), partial(print, flush=True))

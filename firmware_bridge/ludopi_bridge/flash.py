@@ -49,7 +49,8 @@ def flash(find: Callable[[], Found], say: Callable[[str], None]) -> Verdict:
     """`find` is asked again after each reset, since the board may come back under another name."""
     say("Stopping what runs on the Pico ...")
     device, _ = _await(find, ask_to_leave=True, until=lambda verdict: verdict.version is None)
-    require_recent(device, _mpremote(device, "exec", ASK_MICROPYTHON))
+    if complaint := too_old(_mpremote(device, "exec", ASK_MICROPYTHON)):
+        raise Unavailable(f"{device}: {complaint} Its files are as they were.")
     if kept := _mpremote(device, "exec", MAKE_ROOM):
         say(kept)
     for number, (name, path) in enumerate(files().items(), start=1):
@@ -58,11 +59,6 @@ def flash(find: Callable[[], Found], say: Callable[[str], None]) -> Verdict:
     say("Every file is verified. Restarting the Pico ...")
     _mpremote(device, "reset")
     return _await(find, ask_to_leave=False, until=lambda verdict: not verdict.fault)[1]
-
-
-def require_recent(device: str, about: str) -> None:
-    if complaint := too_old(about):
-        raise Unavailable(f"{device}: {complaint} Its files are as they were.")
 
 
 def _upload(device: str, path: Path, name: str) -> None:

@@ -10,6 +10,9 @@ from ludopi_bridge.ports import Port
 from ludopi_bridge.verdict import ASK_MICROPYTHON, MICROPYTHON, Verdict, judge
 
 TRIES, LISTENS, LISTEN_SECONDS = 12, 25, 0.01
+# It stops a maker's program. It must come first: once unread bytes have filled a Pico's buffer,
+# MicroPython no longer sees it.
+CTRL_C = b"\x03"
 
 
 def probe(device: str, *, ask_to_leave: bool = False) -> Verdict:
@@ -17,7 +20,7 @@ def probe(device: str, *, ask_to_leave: bool = False) -> Verdict:
     with closing(Port(device)) as port:
         for _ in range(TRIES):
             if ask_to_leave:
-                port.write(codec.encode(protocol.LEAVE))
+                port.write(CTRL_C + codec.encode(protocol.LEAVE))
                 time.sleep(LISTENS * LISTEN_SECONDS)
             port.write(codec.encode(protocol.HELLO, protocol.NO_SESSION))
             for data in _listen(port):

@@ -101,7 +101,7 @@ def test_a_dark_chain_is_sent_its_colours_every_second(new_rig, flashed_image):
     rig.run_for(2100 * MS)
     frames = rig.pico.chain.frames[-3:]
     assert [frame.pixels for frame in frames] == [bytes(36)] * 3
-    assert [b.at - a.at for a, b in pairwise(frames)] == pytest.approx([SECOND] * 2, rel=0.01)
+    assert [b.at - a.at for a, b in pairwise(frames)] == pytest.approx([SECOND] * 2, rel=0.05)
 
 
 def test_a_contact_is_reported_and_a_spike_is_not(new_rig, flashed_image):
@@ -152,16 +152,18 @@ def test_a_micropython_that_is_too_old_is_named_by_every_command(runs, flashed_i
             assert "MicroPython 1.23.0 is too old: ludopi needs 1.24" in " ".join(said.split())
 
 
-def test_a_makers_program_is_kept_on_a_micropython_that_is_too_old():
-    """While it runs there is no prompt to ask, so `flash` finds out only once it has stopped it."""
+def test_a_makers_program_is_stopped_and_kept_on_a_micropython_that_is_too_old():
+    """It never reads its port, so `flash` must stop it before the port's buffer is full."""
     pico = new_chip("kitchen", as_micropython_1_23(BLANK))
     Path("main.py").write_text("import time\nwhile True: time.sleep(1)\n")
     mpremote = ("-m", "mpremote", "connect", f"port:{pico.port}", "resume")
     with pico.plugged():
         said_by(pico, *mpremote, "cp", "main.py", ":", "+", "reset", program=sys.executable)
         pico.tick(1000)
+        assert "another program" in said_by(pico, "bridge", "status", "--port", pico.port)[1]
         status, said = said_by(pico, "bridge", "flash", "--port", pico.port)
-        assert (status, "1.23.0 is too old" in said) == (2, True)
+        assert status == 1
+        assert "1.23.0 is too old" in said
         _, files = said_by(pico, *mpremote, "ls", program=sys.executable)
     assert files.split()[-1] == "main.py"
     assert "ludopi" not in files

@@ -56,7 +56,7 @@ class EmulatedPico(Pico):
         if wiring.chain:
             self._by_number[wiring.chain.pin] = self.chain
         self._node: subprocess.Popen[str] | None = None
-        self._terminal: tuple[int, int] | None = None
+        self._terminal: int | None = None
         self._powered_at = 0.0
         self._last_feed: tuple[float, int] | None = None
 
@@ -116,22 +116,23 @@ class EmulatedPico(Pico):
                 self.turns.append(Turn((at - last[0]) / 1000, objects - last[1]))
             self._last_feed = at, objects
         if seen["isOnUsb"] and not self._terminal:
-            self._terminal = board_end, host_end = pty.openpty()
+            self._terminal, host_end = pty.openpty()
             tty.setraw(host_end)
-            os.set_blocking(board_end, False)
+            os.set_blocking(self._terminal, False)
             self.port.symlink_to(os.ttyname(host_end))
+            os.close(host_end)  # Or the doctor would find the port in use.
         if seen["sent"] and self._terminal:
             with suppress(BlockingIOError):
-                os.write(self._terminal[0], self.line(bytes.fromhex(seen["sent"])))
+                os.write(self._terminal, self.line(bytes.fromhex(seen["sent"])))
         if seen["hasReset"]:
             self.resets += 1
             self._go_dark()
 
     def _read_port(self) -> bytes:
         data = b""
-        with suppress(BlockingIOError):
+        with suppress(OSError):  # There is no more, or nobody has the port open.
             while self._terminal:
-                data += os.read(self._terminal[0], 4096)
+                data += os.read(self._terminal, 4096)
         self.from_host += data
         return self.line(data)
 
@@ -142,6 +143,6 @@ class EmulatedPico(Pico):
             if pin.is_high:
                 pin.edge(self.now, False)
         self.port.unlink(missing_ok=True)
-        for end in self._terminal or ():
-            os.close(end)
+        if self._terminal:
+            os.close(self._terminal)
         self._terminal = None
