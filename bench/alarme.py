@@ -9,21 +9,19 @@ from statistics import mean, median
 
 from bench.games import SECONDS_A_ROLL
 from bench.measures import percentile
-from ludopi.games.alarme.bots import TEMPERS, AlarmeBot, Temper
-from ludopi.games.alarme.box import AlarmeBox
-from ludopi.games.alarme.layout import Layouts
-from ludopi.games.alarme.parts import switch_under
+from ludopi.core.game import GENTLE, STRONG, Command
+from ludopi.games.alarme.board import Layouts
+from ludopi.games.alarme.bots import SKILLS, AlarmeBot, Skill
+from ludopi.games.alarme.parts import BURGLAR, switch_under
 from ludopi.games.alarme.position import Position
 from ludopi.games.alarme.referee import SIX, Referee
+from ludopi.games.alarme.spec import AlarmeSpec
 from ludopi.games.alarme.view import view_of
-from ludopi.games.alarme.vocabulary import BURGLAR
-from ludopi.games.bot import GENTLE, STRONG
-from ludopi.games.command import Command
-from ludopi_sim.options import Options, set_up
+from ludopi_sim.scenario import Options, set_up
 
 GAMES = 300
 MOST_ROLLS = 10_000
-_GENTLE, _STRONG = TEMPERS[GENTLE], TEMPERS[STRONG]
+_GENTLE, _STRONG = SKILLS[GENTLE], SKILLS[STRONG]
 LINEUPS = {
     "4 strong": [_STRONG] * 4,
     "4 gentle": [_GENTLE] * 4,
@@ -35,18 +33,18 @@ LINEUPS = {
 
 
 @cache
-def _box() -> AlarmeBox:
-    box = set_up(AlarmeBox, Options()).box
-    assert isinstance(box, AlarmeBox)
-    return box
+def _spec() -> AlarmeSpec:
+    spec = set_up(AlarmeSpec, Options()).spec
+    assert isinstance(spec, AlarmeSpec)
+    return spec
 
 
-def play(tempers: Sequence[Temper], seed: int) -> tuple[int | None, int]:
+def play(tempers: Sequence[Skill], seed: int) -> tuple[int | None, int]:
     """The winner, and the number of rolls."""
-    bank, city, random = _box().bank, _box().city, Random(seed)
+    bank, city, random = _spec().bank, _spec().city, Random(seed)
     assert city
     hot = set(map(switch_under, Layouts(bank).draw(bank.default_hot, frozenset(), random)))
-    bots = [AlarmeBot(city, n, temper, random) for n, temper in enumerate(tempers, start=1)]
+    bots = [AlarmeBot(city, n, skill, random) for n, skill in enumerate(tempers, start=1)]
     referee = Referee(city, Position.at_start(city, len(bots)))
     rolls = 0
     while not referee.position.winner and rolls < MOST_ROLLS:

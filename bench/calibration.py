@@ -9,18 +9,17 @@ from ludopi.kit.kit import Kit
 from ludopi.kit.load import load_kit
 from ludopi.maker.calibration import Calibration
 from ludopi.maker.kit_file import KitFile
+from ludopi.maker.procedure import run_procedure
 from ludopi.maker.shakes import count_shakes
-from ludopi.maker.workbench import conduct
-from ludopi_sim.miswiring.circuit import Circuit
-from ludopi_sim.miswiring.flaws import Ball
-from ludopi_sim.miswiring.workbench import SimWorkbench
+from ludopi_sim.miswiring.circuit import Ball, Circuit
+from ludopi_sim.miswiring.maker import SimWorkbench
 
 TABLES, TRIES = 50, 20
 
 
 def calibrated(kit: Kit, bench: SimWorkbench, path: Path) -> Kit:
-    calibration = Calibration(kit, list(kit.boxes.values()))
-    conduct(calibration.run(), calibration.panel, bench)
+    calibration = Calibration(kit, list(kit.specs.values()))
+    run_procedure(calibration.run(), calibration.control, bench)
     path.write_bytes(Path(kit.source).read_bytes())
     KitFile(load_kit(str(path))).change(calibration.edits)
     return load_kit(str(path))

@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 
 from bench.measures import QUICK_SIREN, SIREN_ENDS, hot_squares, percentile, ring_often
 from bench.speed import print_row, row, siren_row, verdict
-from ludopi.events import Fault
-from ludopi.games.cafard.settings import CLASSIC, HUNT, SIMULTANEOUS
-from ludopi.hal import OutputKind
+from ludopi.core.events import Fault
+from ludopi.games.cafard.parts import CLASSIC, HUNT, SIMULTANEOUS
 from ludopi.kit.load import load_kit
+from ludopi.parts import kinds
 from ludopi.units import MINUTE, MS, NEVER, SECOND, Micros
 from ludopi_bridge import codec
 from ludopi_bridge.hal import BridgeHal
@@ -25,7 +25,7 @@ from tools.pico_rig.noise import NoisyLine
 from tools.pico_rig.play import ChipTable, Kitchen, flash_a_blank_pico, table_on_a_chip
 
 KITCHEN = load_kit("kitchen")
-LIGHTS = OutputKind.LIGHT.among(KITCHEN.outputs)
+LIGHTS = kinds.LIGHT.among(KITCHEN.outputs)
 LOOK_EVERY: Micros = 50
 GAME_COLUMNS = (
     *("game", "played", "faults", "SETs for each write", "longest turn"),

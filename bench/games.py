@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from bench.measures import percentile
 from ludopi.errors import CheckFailed
-from ludopi.games.cafard.box import CafardBox
+from ludopi.games.cafard.bots import Strategy
 from ludopi.games.cafard.events import Why
-from ludopi.games.cafard.settings import CLASSIC, HUNT, VARIANTS
-from ludopi.games.cafard.strategy import Strategy
+from ludopi.games.cafard.parts import CLASSIC, HUNT, VARIANTS
+from ludopi.games.cafard.spec import CafardSpec
 from ludopi.units import MINUTE
-from ludopi_sim.family.play import Outcome, kitchen_setup, play_game
-from ludopi_sim.options import Options, set_up
+from ludopi_sim.scenario import Options, set_up
+from tools.family import Outcome, kitchen_setup, play_game
 
 GAMES = 1000
 CLUMSINESS = 0.15
@@ -32,9 +32,9 @@ class Job(NamedTuple):
 
 @cache
 def _strategy() -> Strategy:
-    box = set_up(CafardBox, Options()).box
-    assert isinstance(box, CafardBox)
-    return Strategy(box.kitchen)
+    spec = set_up(CafardSpec, Options()).spec
+    assert isinstance(spec, CafardSpec)
+    return Strategy(spec.kitchen)
 
 
 def _play(job: Job) -> Outcome | None:

@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 from bench.process import LUDOPI
 from bench.speed import row
 from ludopi.errors import BadInput
-from ludopi.files import LARGEST_TOML
+from ludopi.text.files import LARGEST_TOML
 from ludopi_sim.cli import LARGEST_SCENARIO
-from ludopi_sim.lines import LONGEST_LINE
+from ludopi_sim.steps import LONGEST_LINE
 
 KEYS = "".join(f"key{n} = [[[1]]]\n" for n in range(LARGEST_TOML // 20))
 STEPS = "game alarme\n" + "press bank.a1\n" * (LARGEST_SCENARIO // 15)

@@ -15,11 +15,10 @@ from tempfile import TemporaryDirectory
 
 from bench.fake_chip import FakeChip
 from bench.process import LUDOPI, Process, running
-from ludopi import shelf
-from ludopi.files import read_toml
-from ludopi.games.alarme.board import read_bank
-from ludopi.games.alarme.box import AlarmeBox
-from ludopi.games.alarme.layout import Layouts
+from ludopi import registry
+from ludopi.games.alarme.board import Layouts, read_bank
+from ludopi.games.alarme.spec import AlarmeSpec
+from ludopi.text.files import read_toml
 
 # The siren is cut short so that it can ring often. The debounce stays at its default.
 QUICK_SIREN = [
@@ -132,7 +131,7 @@ def ring_often(
 
 
 def draw_ms(hot: int, count: int) -> list[float]:
-    layouts = Layouts(read_bank(read_toml(shelf.find_board(AlarmeBox, "bank"))))
+    layouts = Layouts(read_bank(read_toml(registry.find_board(AlarmeSpec, "bank"))))
     layout: frozenset[str] = frozenset()
     times = []
     for _ in range(count):

@@ -9,8 +9,7 @@ from operator import or_
 from statistics import median
 from unittest.mock import patch
 
-from ludopi.backends.matrix import MatrixScanner
-from ludopi.backends.matrix_lines import GroupLines
+from ludopi.backends.matrix import GroupLines, MatrixScanner
 from ludopi.kit.kit import LOOP, Matrix
 from ludopi.kit.load import load_kit
 from ludopi.units import SECOND

@@ -10,27 +10,27 @@ from typing import NamedTuple
 
 from ludopi.kit.kit import Kit
 from ludopi.kit.load import load_kit, stock_kits
-from ludopi.maker.findings import Finding, Kind
+from ludopi.maker.diagnosis import FaultKind, Finding
 from ludopi.maker.kit_file import KitFile
+from ludopi.maker.procedure import run_procedure
 from ludopi.maker.selftest import SelfTest
-from ludopi.maker.workbench import conduct
-from ludopi_sim.miswiring.faults import Miswiring, Saboteur
-from ludopi_sim.miswiring.workbench import SimWorkbench
+from ludopi_sim.miswiring.faults import FaultMaker, Miswiring
+from ludopi_sim.miswiring.maker import SimWorkbench
 
 FAULTS, SOUND_TABLES = 600, 120
 SWAPS = ("swapped-rows", "swapped-columns", "swapped-pins", "swapped-cells", "swapped-outputs")
 NAMED_AS = {
-    "dead-reed": Kind.DEAD,
-    "stuck-reed": Kind.STUCK,
-    "broken-row": Kind.BROKEN_WIRE,
-    "broken-column": Kind.BROKEN_WIRE,
-    **dict.fromkeys(SWAPS, Kind.SWAPPED),
-    "missing-diode": Kind.NO_DIODE,
-    "cable-off": Kind.CABLE_OFF,
-    "reversed-diode": Kind.REVERSED_DIODE,
-    "dead-output": Kind.DEAD_OUTPUT,
-    "touching-wires": Kind.TOUCHING,
-    "grounded-wire": Kind.GROUNDED,
+    "dead-reed": FaultKind.DEAD,
+    "stuck-reed": FaultKind.STUCK,
+    "broken-row": FaultKind.BROKEN_WIRE,
+    "broken-column": FaultKind.BROKEN_WIRE,
+    **dict.fromkeys(SWAPS, FaultKind.SWAPPED),
+    "missing-diode": FaultKind.NO_DIODE,
+    "cable-off": FaultKind.CABLE_OFF,
+    "reversed-diode": FaultKind.REVERSED_DIODE,
+    "dead-output": FaultKind.DEAD_OUTPUT,
+    "touching-wires": FaultKind.TOUCHING,
+    "grounded-wire": FaultKind.GROUNDED,
 }
 
 stock_kit = cache(load_kit)
@@ -56,13 +56,13 @@ class Trial(NamedTuple):
 
 
 def self_test(kit: Kit, bench: SimWorkbench) -> list[Finding]:
-    test = SelfTest(kit, list(kit.boxes.values()))
-    conduct(test.run(), test.panel, bench)
+    test = SelfTest(kit, list(kit.specs.values()))
+    run_procedure(test.run(), test.control, bench)
     return test.findings()
 
 
 def trial(kit: Kit, *faults: Miswiring, seed: int = 0, noisy: bool = False) -> Trial:
-    saboteur = Saboteur(kit, list(kit.boxes.values()))
+    saboteur = FaultMaker(kit, list(kit.specs.values()))
     for fault in faults:
         saboteur.commit(fault)
     bench = SimWorkbench(kit, saboteur.circuit, Random(seed), noisy=noisy)
@@ -72,7 +72,9 @@ def trial(kit: Kit, *faults: Miswiring, seed: int = 0, noisy: bool = False) -> T
 def random_faults(count: int, kinds: Sequence[str]) -> Iterator[tuple[Kit, Miswiring]]:
     """The kinds take turns. The stock kit, of those that can have it, and the place are drawn."""
     random = Random(0)
-    kits = [(kit, Saboteur(kit, list(kit.boxes.values()))) for kit in map(stock_kit, stock_kits())]
+    kits = [
+        (kit, FaultMaker(kit, list(kit.specs.values()))) for kit in map(stock_kit, stock_kits())
+    ]
     for n in range(count):
         kind = kinds[n % len(kinds)]
         kit, saboteur = random.choice([each for each in kits if kind in each[1].possible])

@@ -9,7 +9,7 @@ from bench import trust_cuts, trust_growth
 from bench.speed import print_row
 from bench.trust_home import NEW_GAMES
 from bench.trust_soak import soak
-from ludopi.files import KIB
+from ludopi.text.files import KIB
 
 KILLS = 1000
 MOVES = 100

@@ -14,11 +14,11 @@ from typing import Any, NamedTuple, NoReturn
 from unittest.mock import patch
 
 from bench.trust_home import NEW_GAMES, Home, setup_of
-from ludopi.games.game import Saved
+from ludopi.core.daemon import Restore
+from ludopi.core.game import Saved
 from ludopi.store import save_file
 from ludopi.store.directory import DirectoryStore
-from ludopi.store.store import Restore
-from ludopi_sim.options import Options, Setup
+from ludopi_sim.scenario import Options, Setup
 
 LONGEST_LIFE = 0.03  # Seconds, from a daemon's start to its kill.
 MOVES_A_GAME = 60
@@ -162,7 +162,7 @@ class Cache(ExitStack[None]):
 def _some_saves(setup: Setup, state: Path, moves: int = 20) -> list[Saved]:
     saves: list[Saved] = []
     with closing(Home(setup, PacedStore(state, saves.append))) as home:
-        home.play(f"command {NEW_GAMES[setup.box.game][0]}")
+        home.play(f"command {NEW_GAMES[setup.spec.game][0]}")
         for _ in range(moves):
             home.play(*home.next_move())
     return saves
@@ -175,7 +175,7 @@ def _play_until_killed(setup: Setup, state: Path, seed: int, pipe: int) -> NoRet
         while True:
             for _ in range(MOVES_A_GAME):
                 home.play(*home.next_move())
-            home.play(f"command {Random(seed).choice(NEW_GAMES[setup.box.game])}")
+            home.play(f"command {Random(seed).choice(NEW_GAMES[setup.spec.game])}")
     except Exception:
         traceback.print_exc()
     finally:

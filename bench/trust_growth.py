@@ -39,7 +39,7 @@ def stored_data(folder: Path, robberies: int) -> Cost:
 def recording(folder: Path, robberies: int) -> Cost:
     _rob(folder, robberies)
     path = folder / "alarme.recording"
-    with _limit_fitted("ludopi_sim.replay.parts.LARGEST_RECORDING", path):
+    with _limit_fitted("ludopi_sim.replay.LARGEST_RECORDING", path):
         return _cost(lambda: _ludopi("replay", str(path), "--json"), path)
 
 

@@ -4,22 +4,18 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from random import Random
 
-from ludopi import shelf
-from ludopi.events import Event
-from ludopi.games.bot import GENTLE, Carry
-from ludopi.hal import Output
-from ludopi.recording.recorder import Recorder
-from ludopi.recording.steps import step_for
-from ludopi.robots import think
+from ludopi import registry
+from ludopi.bots import think
+from ludopi.core.events import Event
+from ludopi.core.game import GENTLE, Carry
+from ludopi.core.hal import Output
 from ludopi.settings import Assignment
 from ludopi.store.directory import DirectoryStore
+from ludopi.store.recording import Recorder, step_for
 from ludopi.units import Micros
-from ludopi_sim.clock import VirtualClock
-from ludopi_sim.lines import numbered
-from ludopi_sim.options import Options, Setup, set_up
-from ludopi_sim.scenario import StepReader
-from ludopi_sim.simulation import Simulation
-from ludopi_sim.steps import Step
+from ludopi_sim.scenario import Options, Setup, StepReader, set_up
+from ludopi_sim.simulation import Simulation, VirtualClock
+from ludopi_sim.steps import Step, numbered
 
 PLAYERS = (1, 2, 3, 4)
 NEW_GAMES = {
@@ -30,20 +26,20 @@ DEFAULTS = Options()
 
 
 def setup_of(game: str, options: Options = DEFAULTS) -> Setup:
-    return set_up(shelf.box_type(game), options)
+    return set_up(registry.spec_type(game), options)
 
 
 class Home:
     def __init__(self, setup: Setup, store: DirectoryStore, options: Options = DEFAULTS) -> None:
-        self.box = box = setup.box
+        self.spec = spec = setup.spec
         self.heard: Counter[str] = Counter()
         self.clock = VirtualClock()
         self._store = store
         self._reader = StepReader(setup, options)
         assignments = map(Assignment.parse, options.set_flags)
-        self._recorder = Recorder(box, assignments, setup.servos, store)
+        self._recorder = Recorder(spec, assignments, setup.servos, store)
         self.simulation = Simulation(setup, options, self.clock, store, self, self._recorder)
-        bots = {n: box.new_bot(n, GENTLE, Random(f"{n} {options.seed}")) for n in PLAYERS}
+        bots = {n: spec.new_bot(n, GENTLE, Random(f"{n} {options.seed}")) for n in PLAYERS}
         self._bots = {player: bot for player, bot in bots.items() if bot}
 
     def play(self, *texts: str) -> None:
@@ -62,7 +58,7 @@ class Home:
         after, action = min(decisions.values(), key=lambda decision: decision.after)
         if isinstance(action, Carry):
             return [f"wait {after}us", *_moves(closed, {action.switch}), "wait 200ms"]
-        return [f"wait {after}us", str(step_for(action, self.box.verbs))]
+        return [f"wait {after}us", str(step_for(action, self.spec.verbs))]
 
     def play_a_game(self, new: str) -> None:
         wins = self.heard["won"]

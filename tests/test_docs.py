@@ -7,12 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from ludopi.core.inputs import DEBOUNCE, SHAKE_SETTINGS
 from ludopi.kit.load import load_kit
-from ludopi.table.debounce import DEBOUNCE
-from ludopi.table.shake import SHAKE_SETTINGS
 from tests.helpers import ROOT
 
-BOXES = {"alarme": load_kit("bank").box("alarme"), "cafard": load_kit("kitchen-pi").box("cafard")}
+SPECS = {"alarme": load_kit("bank").spec("alarme"), "cafard": load_kit("kitchen-pi").spec("cafard")}
 
 
 def page(name):
@@ -63,16 +62,16 @@ def test_the_kitchen_that_is_shown_is_the_stock_one():
 def test_every_setting_is_listed_with_its_default(game, others):
     rules = page(f"docs/reference/{game}.md")
     listed = dict(re.findall(r"(?m)^\| `(\w+\.\w+)` \| `(.*?)` \|", rules))
-    for setting in (*others, *BOXES[game].settings):
+    for setting in (*others, *SPECS[game].settings):
         assert setting.parse(listed.pop(setting.key)) == setting.default
     assert not listed
 
 
-@pytest.mark.parametrize("box", BOXES.values(), ids=BOXES)
-def test_every_event_and_reason_is_listed(box):
-    own = page(f"docs/reference/{box.game}.md")
+@pytest.mark.parametrize("box", SPECS.values(), ids=SPECS)
+def test_every_event_and_reason_is_listed(spec):
+    own = page(f"docs/reference/{spec.game}.md")
     listed = set(re.findall(r"(?m)^\| `(\w+)` \|", page("docs/reference/simulator.md") + own))
-    assert listed >= {*(event.name() for event in box.events), *box.field_words["why"]}
+    assert listed >= {*(event.name() for event in spec.events), *spec.field_words["why"]}
 
 
 @pytest.mark.parametrize(

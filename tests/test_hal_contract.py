@@ -4,7 +4,9 @@ from itertools import product
 
 import pytest
 
-from ludopi.hal import Edge, OutputKind, off_value
+from ludopi.core.hal import Edge
+from ludopi.parts import kinds
+from ludopi.parts.kinds import off_value
 from tests.helpers import IN_VM
 from tests.rigs.backends import KernelRig, MockedRpiGpioRig, SimRig, stock_kit
 from tests.rigs.bridge import ContractRig
@@ -24,10 +26,10 @@ if not IN_VM:
         ]
 
 VALUES = {
-    OutputKind.BUZZER: (880, 440),
-    OutputKind.LIGHT: (1, 0.5, 1),
-    OutputKind.MOTOR: (0.7, 1),
-    OutputKind.SERVO: (180, 0),
+    kinds.BUZZER: (880, 440),
+    kinds.LIGHT: (1, 0.5, 1),
+    kinds.MOTOR: (0.7, 1),
+    kinds.SERVO: (180, 0),
 }
 
 
@@ -79,7 +81,7 @@ def test_three_corners_of_a_rectangle_show_no_fourth(rig):
 def test_outputs_start_off_and_each_is_driven_alone(rig):
     assert all(map(rig.is_off, rig.outputs))
     for output in rig.outputs:
-        for value in VALUES[OutputKind.of(output)]:
+        for value in VALUES[kinds.of(output)]:
             drive(rig, output, value)
             assert rig.is_on(output)
         assert all(rig.is_off(other) for other in rig.outputs if other != output)
@@ -92,7 +94,7 @@ def test_outputs_start_off_and_each_is_driven_alone(rig):
 
 def test_closing_turns_everything_off_and_can_be_repeated(rig):
     for output in rig.outputs:
-        drive(rig, output, VALUES[OutputKind.of(output)][0])
+        drive(rig, output, VALUES[kinds.of(output)][0])
         assert rig.is_on(output)
     rig.hal.close()
     rig.hal.close()

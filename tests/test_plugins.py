@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ludopi import plugins
+from ludopi import registry
 
 DECLARED = """
 [console_scripts]
@@ -21,9 +21,9 @@ other = math:tau
 
 @pytest.fixture(autouse=True)
 def _forget():
-    plugins._installed.cache_clear()
+    registry._installed.cache_clear()
     yield
-    plugins._installed.cache_clear()
+    registry._installed.cache_clear()
 
 
 def package(folder, text=DECLARED):
@@ -37,7 +37,7 @@ def as_importlib_has_them():
 
 
 def as_found():
-    return {name: plugins.load("kit", name) for name in plugins.names("kit")}
+    return {name: registry.load("kit", name) for name in registry.names("kit")}
 
 
 @pytest.mark.parametrize(
@@ -70,5 +70,5 @@ def test_of_two_installs_the_first_on_the_path_counts(monkeypatch):
 def test_the_simulator_starts_without_what_it_does_not_need():
     code = "import sys, ludopi.cli.main as m; m.main(['sim', 'run', '-']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], input=b"game alarme").split()
-    assert b"ludopi.daemon" in loaded
+    assert b"ludopi.core.daemon" in loaded
     assert not {b"importlib.metadata", b"shutil", b"platformdirs", b"numpy"} & set(loaded)

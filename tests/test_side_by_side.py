@@ -29,7 +29,7 @@ def rig(mocker):
 
 
 def test_each_game_feels_its_own_switches_and_drives_its_own_outputs(rig):
-    rig.set(f"kitchen.{rig.kit.box('cafard').kitchen.places['hole']}", True)
+    rig.set(f"kitchen.{rig.kit.spec('cafard').kitchen.places['hole']}", True)
     table = OnPins(rig)
     rig.set("bank.b3", True)
     table.press("kitchen.button.roll")

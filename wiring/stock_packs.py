@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 from ludopi.kit.load import load_kit
+from ludopi_wiring.folder import Sheet
 from ludopi_wiring.pack import Pack
-from ludopi_wiring.sheet import Sheet
 
 PACKS = Path(__file__).with_name("packs")
 KITS = ("starter", "bank", "kitchen", "bank-pico", "kitchen-pi", "table")  # The first keeps it.

@@ -1,16 +1,23 @@
-"""`ludopi bridge status` and `ludopi bridge flash`."""
+"""`ludopi bridge status`, `ludopi bridge flash`, and the Pico in `ludopi doctor`."""
 
+import os
+import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
-from ludopi.cli.parser import Commands, Parser
+from ludopi.backends.backend import is_needed
+from ludopi.cli.terminal import Commands, Parser
+from ludopi.doctor.machine import CheckResult, Grade
 from ludopi.errors import Unavailable
+from ludopi.kit.kit import Kit
 from ludopi.kit.load import load_kit
-from ludopi.text.spelling import fold, printable
-from ludopi_bridge.flash import flash
-from ludopi_bridge.ports import Absent, Found, Port, find_pico, no_pico, plugged_picos
-from ludopi_bridge.probe import probe
+from ludopi.processes import describe_process, is_ludopi, is_the_service, processes_holding
+from ludopi.service import unit
+from ludopi.text.parse import fold, printable
+from ludopi_bridge.flash import flash, probe
+from ludopi_bridge.ports import Absent, Busy, Found, Port, find_pico, no_pico, plugged_picos
 
 
 def add_command(commands: Commands) -> None:
@@ -65,3 +72,45 @@ def _report(pico: Found) -> int:
         return 1
     print(printable(f"{pico}: {verdict}"))
     return int(verdict.fault is not None)
+
+
+TOPIC = "bridge"
+MODEM_MANAGER = "usr/sbin/ModemManager"
+
+
+def check_bridge(kit: Kit) -> Iterator[CheckResult]:
+    if not is_needed(kit.pico, kit):
+        yield CheckResult(TOPIC, Grade.ASIDE, "this kit needs no Pico.")
+        return
+    try:
+        yield _check_pico(find_pico(kit.pico.port, kit.pico.serial_number))
+    except Absent:
+        yield CheckResult(TOPIC, Grade.FAILED, str(no_pico(kit.pico.port, kit.pico.serial_number)))
+    except Busy as error:  # By a process that we may not see, so it may well be a ludopi.
+        yield CheckResult(TOPIC, Grade.DOUBT, str(error))
+    except Unavailable as error:
+        yield CheckResult(TOPIC, Grade.FAILED, str(error))
+    if unit.path_of(MODEM_MANAGER).exists() and not unit.own_text(unit.RULE_FILE):
+        yield CheckResult(
+            TOPIC,
+            Grade.DOUBT,
+            "ModemManager may hold the Pico for a while after it is plugged in. "
+            "`ludopi service install` keeps it away, as does `sudo apt remove modemmanager`.",
+        )
+
+
+def _check_pico(pico: Found) -> CheckResult:
+    if sys.platform != "win32":
+        from ludopi.doctor.header import denial, is_denied
+
+        if is_denied(Path(pico.device)):
+            return denial(Path(pico.device).resolve(), "dialout")
+    for pid in processes_holding(os.path.realpath(pico.device)):
+        if is_the_service(pid):
+            return CheckResult(TOPIC, Grade.FINE, f"{pico}: in the service's hands.")
+        grade = Grade.DOUBT if is_ludopi(pid) else Grade.FAILED
+        return CheckResult(
+            TOPIC, grade, f"{pico}: in use by {describe_process(pid)}. Stop that one."
+        )
+    verdict = probe(pico.device)
+    return CheckResult(TOPIC, Grade.FAILED if verdict.fault else Grade.FINE, f"{pico}: {verdict}")

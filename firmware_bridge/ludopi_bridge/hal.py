@@ -2,26 +2,30 @@
 
 import os
 import time
-from collections.abc import Callable, Collection
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from ludopi.backends.volume import duty_for
+from ludopi.backends.matrix import Cable
 from ludopi.background import Background
+from ludopi.core.events import Fault, FaultReason, Recovered
+from ludopi.core.hal import BRIDGE, BRIDGE_MATRIX, Edge, Hal, Lag, Signal
 from ludopi.errors import Unavailable
-from ludopi.events import Fault, FaultReason, Recovered
-from ludopi.hal import BRIDGE, BRIDGE_MATRIX, Hal, Lag, Signal, Value
-from ludopi.kit.kit import Kit
-from ludopi.units import MS, SECOND, Micros
+from ludopi.kit.kit import EMPTY, LOOP, Kit, Wiring
+from ludopi.parts.base import Value
+from ludopi.parts.buzzer import duty_for
+from ludopi.units import MS, NEVER, SECOND, Micros
 from ludopi_bridge import codec
-from ludopi_bridge.inputs import Inputs
 from ludopi_bridge.pico import protocol
+from ludopi_bridge.pico.protocol import WORD_MASK
 from ludopi_bridge.plan import Plan
 from ludopi_bridge.ports import Absent, Port, find_pico
-from ludopi_bridge.session import BOOTS_WITHIN, HELLO_EVERY, Broken, Session, Stage
+from ludopi_bridge.session import BOOTS_WITHIN, HELLO_EVERY, Broken, Reading, Session, Stage
 
 SEARCH_EVERY: Micros = 250 * MS
 BLIND_POLL: Micros = 4 * MS  # Where the system can't wake us for a serial port.
-FAREWELL_WITHIN: Micros = 50 * MS
+GOODBYE_WITHIN: Micros = 50 * MS
 GOODBYE = codec.encode(protocol.HELLO, protocol.NO_SESSION)
 
 Pause = Callable[[Micros], None]
@@ -56,7 +60,7 @@ class BridgeHal(Hal):
         while self._trouble == "silent" and self._now < BOOTS_WITHIN:
             self._pause(MS)
             self._now += MS
-            self._converse()
+            self._talk()
         self._connected_at = self._now
 
     @property
@@ -78,7 +82,7 @@ class BridgeHal(Hal):
 
     def poll(self, now: Micros) -> list[Signal]:
         self._now = self._connected_at + now
-        self._converse()
+        self._talk()
         signals: list[Signal] = []
         if self._trouble != self._told:
             self._told = self._trouble
@@ -104,7 +108,7 @@ class BridgeHal(Hal):
         if port := self._port:
             self._port = self._session = None
             with suppress(Absent):
-                self._bid_farewell(port)
+                self._say_goodbye(port)
             port.close()
 
     def parts_behind(self, part: str) -> Collection[str]:
@@ -117,7 +121,7 @@ class BridgeHal(Hal):
         if self._session and not self._trouble:
             self._session.set(self._now, output, value)
 
-    def _converse(self) -> None:
+    def _talk(self) -> None:
         if not self._session and self._now >= self._retry_at:
             self._try_again()
         if not (self._session and self._port):
@@ -161,11 +165,11 @@ class BridgeHal(Hal):
     def _open_port(self) -> None:
         self._port = Port(*find_pico(self._wiring.port, self._serial_number))
 
-    def _bid_farewell(self, port: Port) -> None:
+    def _say_goodbye(self, port: Port) -> None:
         """If it doesn't hear this, it goes dark when the heartbeat stops."""
         decoder = codec.Decoder()
         port.write(GOODBYE)
-        for _ in range(FAREWELL_WITHIN // MS):
+        for _ in range(GOODBYE_WITHIN // MS):
             self._pause(MS)
             if any(message.kind == protocol.IDENT for message in decoder.feed(port.read())):
                 return
@@ -179,3 +183,50 @@ def open_pico(kit: Kit) -> BridgeHal:
 
 def _sleep(duration: Micros) -> None:
     time.sleep(duration / SECOND)
+
+
+LONGEST_REPLAY: Micros = 50 * MS  # Of one contact: enough for any debounce that a game can bear.
+
+
+class Pending(NamedTuple):
+    due: Micros
+    reading: Reading
+
+
+class Inputs:
+    def __init__(self, wiring: Wiring, names: Sequence[str]) -> None:
+        self._names = names
+        self._singles = frozenset(wiring.switches)
+        self._on_board = [False] * len(names)
+        self._queue: deque[Pending] = deque()
+        self._closed: set[str] = set()
+        self._told: set[str] = set()
+        self._has_loop = LOOP in names
+        self._cable = Cable(BRIDGE_MATRIX)
+
+    @property
+    def deadline(self) -> Micros:
+        return min(self._cable.deadline, self._queue[0].due if self._queue else NEVER)
+
+    def take(self, now: Micros, reading: Reading) -> None:
+        """Edges of one switch that arrive together keep their spacing, or a press would be lost."""
+        if reading.closed == self._on_board[reading.switch]:
+            return
+        self._on_board[reading.switch] = reading.closed
+        due = now
+        for before in self._queue:
+            if before.reading.switch == reading.switch:
+                apart = ((reading.board_time - before.reading.board_time) & WORD_MASK) * MS
+                due = before.due + min(apart, LONGEST_REPLAY)
+        self._queue.append(Pending(min(due, now + 4 * LONGEST_REPLAY), reading))
+
+    def signals(self, now: Micros) -> list[Signal]:
+        while self._queue and self._queue[0].due <= now:
+            _, (switch, closed, _) = self._queue.popleft()
+            (self._closed.add if closed else self._closed.discard)(self._names[switch])
+        signals = self._cable.watch(now, plugged=LOOP in self._closed or not self._has_loop)
+        changed = (self._closed ^ self._told) - {LOOP, EMPTY}
+        if not self._cable.is_sound:
+            changed &= self._singles
+        self._told ^= changed
+        return signals + [Edge(name, name in self._closed) for name in sorted(changed)]

@@ -2,16 +2,19 @@
 
 import struct
 
-from ludopi.hal import OutputKind, Value
+from ludopi.errors import Unavailable
 from ludopi.kit.kit import Kit
+from ludopi.parts import kinds
+from ludopi.parts.base import PinSignal, Value
 from ludopi_bridge.pico import protocol
 
 SINGLES_SETTLE = 20  # µs, for pull-ups that have just been turned on.
+# The firmware keeps limits of its own, so it must know each kind that it drives.
 KINDS = {
-    OutputKind.LIGHT: protocol.LIGHT,
-    OutputKind.MOTOR: protocol.MOTOR,
-    OutputKind.BUZZER: protocol.BUZZER,
-    OutputKind.SERVO: protocol.SERVO,
+    kinds.LIGHT: protocol.LIGHT,
+    kinds.MOTOR: protocol.MOTOR,
+    kinds.BUZZER: protocol.BUZZER,
+    kinds.SERVO: protocol.SERVO,
 }
 
 
@@ -24,8 +27,8 @@ class Plan:
         self.switches = [*pico.switches, *cells]  # By number. A cell may also be LOOP or EMPTY.
         self.names = pico.all_outputs  # By number.
         self.outputs = {name: number for number, name in enumerate(self.names)}
-        self.servo_numbers = {self.outputs[name] for name in OutputKind.SERVO.among(self.outputs)}
-        self.light_numbers = {self.outputs[name] for name in OutputKind.LIGHT.among(self.outputs)}
+        self.servo_numbers = {self.outputs[name] for name in kinds.SERVO.among(self.outputs)}
+        self.light_numbers = {self.outputs[name] for name in kinds.LIGHT.among(self.outputs)}
         self.settle = matrix.settle if matrix else SINGLES_SETTLE
         self.wiring = protocol.pack_lists(
             bytes(pico.switches.values()),
@@ -37,13 +40,11 @@ class Plan:
     def raw(self, name: str, value: Value) -> int:
         if value is None:
             return 0
-        match OutputKind.of(name):
-            case OutputKind.SERVO:
-                return self._servos[name].pulse(value)
-            case OutputKind.BUZZER:
-                return round(value)
-            case OutputKind.LIGHT | OutputKind.MOTOR:
-                return round(value * protocol.FULL)
+        if servo := self._servos.get(name):
+            return servo.pulse(value)
+        return int(
+            round(value if kinds.of(name).signal is PinSignal.PITCH else value * protocol.FULL)
+        )
 
     def _record(self, name: str) -> bytes:
         if (chain := self._pico.chain) and name in chain.colours:
@@ -52,5 +53,6 @@ class Plan:
             return bytes((protocol.PIXEL, chain.pin)) + struct.pack(protocol.COLOUR, *colour, place)
         servo = self._servos.get(name)
         pulses = (servo.shortest_pulse, servo.longest_pulse) if servo else (0, 0)
-        kind = KINDS[OutputKind.of(name)]
+        if (kind := KINDS.get(kinds.of(name))) is None:
+            raise Unavailable(f"a Pico can't drive {name}. Move it to [pi.outputs].")
         return bytes((kind, self._pico.outputs[name])) + struct.pack(protocol.PULSES, *pulses)

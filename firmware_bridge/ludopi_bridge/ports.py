@@ -11,7 +11,7 @@ from serial.tools import list_ports
 
 from ludopi.errors import Unavailable, no_permission
 from ludopi.processes import describe_process, processes_holding
-from ludopi_bridge.verdict import DOWNLOAD
+from ludopi_bridge.codec import DOWNLOAD
 
 MICROPYTHON_PICO = (0x2E8A, 0x0005)
 MOST_READ = 4096

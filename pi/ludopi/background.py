@@ -1,9 +1,16 @@
-"""Slow work, kept out of the siren's way."""
+"""Slow work, kept out of the siren's way, and how other threads reach the daemon's loop."""
 
+import socket
+from contextlib import suppress
+from ludopi.core.daemon import Daemon, Listener
+from ludopi.units import NEVER, Micros
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable
+
+
+JOBS_BACKLOG = 256
 
 
 class Background:
@@ -45,3 +52,43 @@ class Background:
             self._changed.wait_for(lambda: self._jobs or self._closed)
             self._busy = not self._closed
             return self._jobs.popleft() if self._busy else None
+
+
+Callback = Callable[[Micros, Daemon], None]
+
+
+class Mailbox(Listener):
+    """Runs callbacks from any thread in the loop: one a step, so switches are read between any two."""
+
+    def __init__(self) -> None:
+        self._callbacks: deque[Callback] = deque()
+        self._reader, self._writer = socket.socketpair()
+        self._reader.setblocking(False)
+        self._writer.setblocking(False)
+        self.descriptors = (self._reader.fileno(),)
+        self._worker = Background(JOBS_BACKLOG)
+
+    def put(self, callback: Callback) -> None:
+        self._callbacks.append(callback)
+        self.deadline = 0
+        with suppress(OSError):  # It is full of wake-ups already, or the daemon has stopped.
+            self._writer.send(b"!")
+
+    def work(self, job: Callable[[], Callback]) -> None:
+        """Run a slow job on another thread, and then what it returns in the loop."""
+        self._worker.submit(lambda: self.put(job()))
+
+    def step(self, now: Micros, daemon: Daemon) -> None:
+        with suppress(BlockingIOError):
+            self._reader.recv(4096)
+        if daemon.is_switching:  # What follows may be meant for the game that is about to start.
+            self.deadline = daemon.deadline
+            return
+        if self._callbacks:
+            self._callbacks.popleft()(now, daemon)
+        self.deadline = now if self._callbacks else NEVER
+
+    def close(self) -> None:
+        self._worker.close(patience=0)
+        self._reader.close()
+        self._writer.close()

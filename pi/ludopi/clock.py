@@ -25,9 +25,13 @@ class RealClock:
     def __init__(self, doorbell: socket.socket) -> None:
         self._doorbell = doorbell
         self._bell = doorbell.fileno()
+        self.restart()
+
+    def restart(self) -> None:
+        self._started_at = time.perf_counter_ns()
 
     def now(self) -> Micros:
-        return time.perf_counter_ns() // 1000
+        return (time.perf_counter_ns() - self._started_at) // 1000
 
     def sleep_until(self, moment: Micros) -> None:
         while self.now() < moment:

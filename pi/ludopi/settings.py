@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ludopi.errors import BadInput, located
-from ludopi.text.spelling import choose, quote
-from ludopi.text.values import parse_duration, parse_whole
+from ludopi.text.parse import choose, parse_duration, parse_whole, quote
 from ludopi.units import Micros
 
 T = TypeVar("T")
@@ -35,7 +34,7 @@ class Assignment(NamedTuple):
     def parse(cls, text: str) -> "Assignment":
         key, equals, value = text.partition("=")
         if not equals:
-            raise BadInput(f"{quote(text)} is not KEY=VALUE. Write it like alarme.siren=3s.")
+            raise BadInput(f"{quote(text)} is not KEY=VALUE. Write it like input.debounce=8ms.")
         return cls(key.strip(), value.strip())
 
 

@@ -1,26 +1,24 @@
 """`ludopi sim run`."""
 
+import os
+import socket
 import sys
+import threading
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
-from ludopi.cli.parser import Commands
-from ludopi.cli.terminal import warn
+from ludopi.cli.terminal import Commands, warn
 from ludopi.clock import RealClock, stoppable_clock
-from ludopi.files import KIB, read_stream, read_text
-from ludopi.store.store import MemoryStore, Store
+from ludopi.core.daemon import MemoryStore, Store
+from ludopi.core.game import DIFFICULTIES, LEVELS, NORMAL, STRONG
+from ludopi.text.files import KIB, decode, read_stream, read_text
 from ludopi.units import NEVER
-from ludopi_sim.clock import VirtualClock
-from ludopi_sim.lines import Line, lines_in, numbered
-from ludopi_sim.live_input import live_lines
-from ludopi_sim.options import Options
-from ludopi_sim.play import cli as play
-from ludopi_sim.scenario import StepReader, read_game
-from ludopi_sim.simulation import Simulation
-from ludopi_sim.steps import Step
+from ludopi_sim.scenario import Options, StepReader, read_game
+from ludopi_sim.simulation import Simulation, VirtualClock
+from ludopi_sim.steps import LONGEST_LINE, Line, Step, lines_in, numbered
 from ludopi_sim.transcript import on_stdout
 
 STDIN = "<stdin>"
@@ -42,7 +40,7 @@ def add_command(commands: Commands) -> None:
     )
     parser.add_play_flags()
     parser.set_defaults(command=lambda flags: ScenarioRun(flags).run())
-    play.add_command(actions)
+    add_play_command(actions)
 
 
 class ScenarioRun:
@@ -76,7 +74,7 @@ class ScenarioRun:
                 self._options,
                 real or VirtualClock(),
                 store,
-                on_stdout(flags, reader.setup.box, flushing=flags.realtime),
+                on_stdout(flags, reader.setup.spec, flushing=flags.realtime),
             )
             stack.callback(simulation.stop)
             for line, step in script:
@@ -99,3 +97,93 @@ class ScenarioRun:
         while not clock.wait(simulation.wake_at if simulation else NEVER, descriptor):
             if simulation:
                 simulation.catch_up()
+
+
+CHUNK = 65536
+MOST_BYTES_IN_A_CHARACTER = 4
+
+
+def live_lines(source: str, wait_for: Callable[[int], None]) -> Iterator[str]:
+    """`wait_for` returns when the file that it is given can be read."""
+    descriptor, read = _selectable_stdin()
+    pending, number = b"", 1
+    while True:
+        wait_for(descriptor)
+        chunk = read()
+        text = chunk.decode("ascii", "surrogateescape")
+        if not pending and number > 1 and text.endswith("\n") and text[:-1].isprintable():
+            number += 1
+            yield text[:-1]  # The usual, past the first line: nothing to split or to guess.
+            continue
+        *lines, pending = (pending + chunk).split(b"\n")
+        # A line without an end is passed on too: the last one, or one that is too long to keep.
+        if not chunk or len(pending) > LONGEST_LINE * MOST_BYTES_IN_A_CHARACTER:
+            lines.append(pending)
+        for line in lines:
+            for text in decode(line.removesuffix(b"\r"), source, number).split("\n"):
+                number += 1
+                yield text
+        if not chunk:
+            return
+
+
+def _selectable_stdin() -> tuple[int, Callable[[], bytes]]:
+    read_stdin = partial(os.read, sys.stdin.fileno(), CHUNK)
+    if sys.platform != "win32":
+        return sys.stdin.fileno(), read_stdin
+    reader, writer = socket.socketpair()  # Windows can wait on sockets only.
+
+    def pump() -> None:
+        with writer:
+            for chunk in iter(read_stdin, b""):
+                writer.sendall(chunk)
+
+    threading.Thread(target=pump, daemon=True).start()
+    return reader.fileno(), partial(reader.recv, CHUNK)
+
+
+def add_play_command(actions: Commands) -> None:
+    parser = actions.add_parser("play", help="let bots play many games, and report on them")
+    parser.add_argument("--game", required=True, help="alarme or cafard")
+    parser.add_argument(
+        "--bots",
+        default=f"{STRONG},{STRONG}",
+        metavar="LEVEL,LEVEL...",
+        help=f"{' or '.join(LEVELS)}, for each of 2 to 4 seats (default: %(default)s)",
+    )
+    parser.add_argument("--games", default="100", metavar="N", help="default: %(default)s")
+    parser.add_argument("--variant", help="of Panic Cafard: classic, simultaneous or hunt")
+    parser.add_argument("--difficulty", choices=DIFFICULTIES, type=str.lower, default=NORMAL)
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the first game's")
+    parser.add_argument("--board", metavar="FILE|NAME", help="play on this board")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw it, as PNG, SVG or PDF")
+    parser.set_defaults(command=_play)
+
+
+def _play(flags: Namespace) -> int:
+    from ludopi_sim.play import play  # `sim run` starts sooner without it.
+
+    return play(flags)
+
+
+def add_replay_command(commands: Commands) -> None:
+    parser = commands.add_parser("replay", help="play a recording of `ludopi run` on the simulator")
+    parser.add_argument("file", type=Path, metavar="FILE", help="such as alarme.recording")
+    parser.add_argument("--part", metavar="N", help="only this part (default: all)")
+    parser.add_argument(
+        "--scenario",
+        type=Path,
+        metavar="FILE",
+        help="write a part as a scenario (default: the last one with play in it)",
+    )
+    parser.add_argument("--reveal", action="store_true", help="show the hot squares")
+    parser.add_play_flags()
+    parser.set_defaults(command=_run)
+
+
+def _run(flags: Namespace) -> int:
+    from ludopi_sim.replay import run
+
+    return run(flags)

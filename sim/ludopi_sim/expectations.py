@@ -1,15 +1,58 @@
-"""Judge `expect` steps, and say what happened instead."""
+"""Read `expect` steps, judge them, and say what happened instead."""
 
+import dataclasses
 from collections import deque
 from collections.abc import Hashable, Mapping
 from itertools import islice
 
-from ludopi.errors import CheckFailed
-from ludopi.events import Event
-from ludopi.hal import Value, off_value
-from ludopi.story.records import as_typed
+from ludopi.core.events import Event
+from ludopi.core.game import GameSpec
+from ludopi.errors import BadInput, CheckFailed
+from ludopi.parts.base import Value
+from ludopi.parts.kinds import off_value
+from ludopi.story import as_typed
+from ludopi.text.parse import choose, fold, parse_number, parse_whole, quote
 from ludopi.units import SECOND, Micros
-from ludopi_sim.steps import ExpectEvent, ExpectOutput
+from ludopi_sim.steps import Expect, ExpectEvent, ExpectOutput
+
+
+def read_expectation(words: list[str], spec: GameSpec) -> Expect | None:
+    """None, if the words are too many or too few."""
+    absent = fold(words[0]) == "no" and len(words) > 1
+    name, *rest = words[absent:]
+    if absent or "." not in name:
+        events = {event.name(): event for event in spec.events}
+        event = choose("event", name, events)
+        return ExpectEvent(event, _fields(events[event], rest, spec), absent)
+    output = choose("output", name, spec.outputs)
+    if len(rest) != 1:
+        return None
+    if not rest[0].isalpha():
+        return ExpectOutput(output, parse_number(rest[0]))
+    words_for_off = ("off", "null") if off_value(output) is None else ("off",)
+    return ExpectOutput(output, choose("value", rest[0], ("on", *words_for_off)) == "on")
+
+
+def _fields(event: type[Event], pairs: list[str], spec: GameSpec) -> dict[str, tuple[str, ...]]:
+    known = [field.name for field in dataclasses.fields(event)]
+    fields: dict[str, tuple[str, ...]] = {}
+    for pair in pairs:
+        typed, equals, values = pair.partition("=")
+        if not equals:
+            raise BadInput(f"{quote(pair)} is not FIELD=VALUE. Write it like square=c1.")
+        field = choose(f"field of {event.name()}", typed, known)
+        if field in fields:
+            raise BadInput(f"{field} is given twice. Keep one.")
+        fields[field] = tuple(_value(field, each, spec) for each in values.split(",") if each)
+    return fields
+
+
+def _value(field: str, typed: str, spec: GameSpec) -> str:
+    # A misspelt value would make an `expect no` that can never fail.
+    if field in spec.field_words:
+        return choose(f"value of {field}", typed, spec.field_words[field])
+    return str(parse_whole(typed, 0, 10**6))
+
 
 MOST_SHOWN = 10
 

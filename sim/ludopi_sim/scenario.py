@@ -1,29 +1,64 @@
 """Read a scenario line by line. Every name is checked here, before anything runs."""
 
 import dataclasses
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from random import Random
+from typing import NamedTuple, cast
 
-from ludopi import shelf
-from ludopi.errors import BadInput, located
-from ludopi.events import FAULT_REASONS, Fault, FaultReason, Recovered
-from ludopi.games.command import ANYONE, Command
-from ludopi.games.game import Box
-from ludopi.hal import BACKEND_PARTS, Lag
-from ludopi.kit.servos import POSITIONS
-from ludopi.servo import Servo
-from ludopi.settings import Assignment
-from ludopi.text.spelling import choose, fold
-from ludopi.text.values import parse_duration, parse_whole
+from ludopi import registry
+from ludopi.core.events import FAULT_REASONS, Fault, FaultReason, Recovered
+from ludopi.core.game import ANYONE, Chance, Command, GameSpec, Saved
+from ludopi.core.hal import BACKEND_PARTS, Lag
+from ludopi.core.table import default_settings
+from ludopi.errors import BadInput, UnusableSave, located
+from ludopi.kit import DEFAULT_SUPPLY
+from ludopi.parts import kinds
+from ludopi.parts.servo import POSITIONS, Servo
+from ludopi.settings import Assignment, Settings
+from ludopi.text.parse import choose, fold, parse_duration, parse_whole
 from ludopi.units import HOUR
 from ludopi_sim import steps
-from ludopi_sim.expect_steps import read_expectation
-from ludopi_sim.json_steps import read_command, read_saved
-from ludopi_sim.lines import USAGE, Line
-from ludopi_sim.options import Options, Setup, set_up
-from ludopi_sim.steps import Step
+from ludopi_sim.expectations import read_expectation
+from ludopi_sim.steps import USAGE, Line, Step
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int = 0
+    noise: bool = False
+    reveal: bool = False
+    kit: str | None = None
+    board: str | None = None
+    set_flags: Sequence[str] = ()
+
+
+class Setup(NamedTuple):
+    spec: GameSpec
+    settings: Settings
+    servos: Mapping[str, Servo]
+    supply: int  # mA
+
+
+def set_up(game: type[GameSpec], options: Options) -> Setup:
+    def open_board(board: str) -> GameSpec:
+        return registry.open_spec(game, registry.find_board(game, board))
+
+    if options.kit is None:
+        spec = open_board(options.board or game.default_board)
+        servos = dict.fromkeys(kinds.SERVO.among(spec.outputs), Servo())
+        setup = Setup(spec, default_settings(spec), servos, DEFAULT_SUPPLY)
+    else:
+        from ludopi.kit.load import load_kit  # Most runs start sooner without it.
+
+        kit = load_kit(options.kit, instead=open_board(options.board) if options.board else None)
+        setup = Setup(kit.spec(game.game), kit.settings(), kit.servos, kit.supply)
+    setup.settings.assign_flags(options.set_flags)
+    return setup
+
 
 LONGEST_WAIT = 1000 * HOUR
 MOST_PLAYERS = 4
@@ -45,11 +80,11 @@ def read_game(lines: Iterator[Line], source: str, options: Options) -> Setup:
     return set_up(game, options)
 
 
-def _choose_game(text: str, folder: Path, options: Options) -> tuple[type[Box], Options]:
+def _choose_game(text: str, folder: Path, options: Options) -> tuple[type[GameSpec], Options]:
     name, *board = re.split(r"(?i)\s+on\s+", text, maxsplit=1)
-    game = shelf.box_type(name)
+    game = registry.spec_type(name)
     if board and options.board is None:
-        path = shelf.find_board(game, board[0], beside=folder)
+        path = registry.find_board(game, board[0], beside=folder)
         options = dataclasses.replace(options, board=str(path.absolute()))
     return game, options
 
@@ -60,20 +95,20 @@ class StepReader:
     def __init__(self, setup: Setup, options: Options) -> None:
         self._servos = dict(setup.servos)
         self.setup = setup._replace(servos=self._servos)
-        self._box = box = setup.box
+        self._spec = spec = setup.spec
         self._set_flags = options.set_flags
         needs = {
-            "shake": box.tilt_switch,
-            "hot": box.hot_squares,
-            "dice": box.faces,
-            "lag": self._servos.keys() & box.parts,
+            "shake": spec.tilt_switch,
+            "hot": spec.hot_squares,
+            "dice": spec.faces,
+            "lag": self._servos.keys() & spec.parts,
         }
         self._own_verbs = {verb for verb, need in needs.items() if need}
         self._powered = False
         # A long scenario says the same few things again and again, and a contact must not wait.
         self._known: dict[str, Step] = {
             f"{verb} {switch}": steps.SetContacts((switch,), closed=verb == "close")
-            for switch in box.switches
+            for switch in spec.switches
             for verb in ("close", "open")
         }
 
@@ -85,7 +120,9 @@ class StepReader:
     def _learn(self, line: Line) -> Step | None:
         with located(line.where):
             step = self._step(*line.split())
-        if step and not isinstance(step, steps.Restore | steps.Staging):  # Those can come too late.
+        if step and not isinstance(
+            step, steps.Restore | steps.StartOption
+        ):  # Those can come too late.
             self._powered |= not isinstance(step, steps.BeforePowerOn)
             if len(self._known) >= MOST_REMEMBERED:
                 self._known.clear()
@@ -111,9 +148,9 @@ class StepReader:
             case "saved", [_, *_]:
                 return steps.Restore(read_saved(rest, self.setup))
             case "midway", []:
-                return steps.Staging.MIDWAY
+                return steps.StartOption.MIDWAY
             case "physics", [word] if fold(word) == "off":
-                return steps.Staging.NO_PHYSICS
+                return steps.StartOption.NO_PHYSICS
             case "set", [_, *_]:
                 self._set(rest)
                 return None
@@ -126,7 +163,7 @@ class StepReader:
             case "move", [start, end]:
                 return steps.Move(self._switch(start), self._switch(end))
             case "shake" | "hot" | "dice" | "lag", _ if verb not in self._own_verbs:
-                raise BadInput(f"{self._box.game} has no step {verb}. Remove this line.")
+                raise BadInput(f"{self._spec.game} has no step {verb}. Remove this line.")
             case "shake", []:
                 return steps.Shake()
             case "hot", [word] if fold(word) == "random":
@@ -134,7 +171,7 @@ class StepReader:
             case "hot", [_, *_] as squares:
                 return steps.Hot(frozenset(map(self._square, squares)))
             case "dice", [_, *_] as faces:
-                return steps.Dice(tuple(choose("face", face, self._box.faces) for face in faces))
+                return steps.Dice(tuple(choose("face", face, self._spec.faces) for face in faces))
             case "lots", [_, *_] as numbers:
                 return steps.Lots(tuple(parse_whole(number, 1, 10**6) for number in numbers))
             case "reboot", []:
@@ -156,7 +193,7 @@ class StepReader:
             case "mark", _:
                 return steps.Mark(rest)
             case "expect", [_, *_]:
-                if step := read_expectation(_join_pairs(rest).split(), self._box):
+                if step := read_expectation(_join_pairs(rest).split(), self._spec):
                     return step
         raise BadInput(f"{verb} has too many words, or too few. Write: {USAGE[verb]}")
 
@@ -166,21 +203,47 @@ class StepReader:
         self.setup.settings.assign_flags(self._set_flags)  # They win.
 
     def _command(self, verb: str, words: list[str], player: int) -> Command:
-        return Command(choose("command", verb, self._box.verbs), tuple(map(fold, words)), player)
+        return Command(choose("command", verb, self._spec.verbs), tuple(map(fold, words)), player)
 
     def _switch(self, name: str) -> str:
-        return choose("switch", name, self._box.switches)
+        return choose("switch", name, self._spec.switches)
 
     def _part(self, name: str) -> str:
-        return choose("part", name, (*BACKEND_PARTS, *self._box.switches))
+        return choose("part", name, (*BACKEND_PARTS, *self._spec.switches))
 
     def _square(self, name: str) -> str:
-        is_switch = fold(name) in self._box.switches
+        is_switch = fold(name) in self._spec.switches
         square = name.partition(".")[2] if is_switch else name
-        return choose("square", square, self._box.hot_squares)
+        return choose("square", square, self._spec.hot_squares)
 
 
 def _join_pairs(text: str) -> str:
     """`a = b, c` becomes `a=b,c`. In `a= b=c`, a stays empty."""
     text = re.sub(r"\s*,\s*", ",", re.sub(r"\s+=", "=", text))
     return re.sub(r"=\s+(?!\S*=)", "=", text)
+
+
+def read_saved(text: str, setup: Setup) -> Saved:
+    if not isinstance(saved := _parse(text), dict):
+        raise BadInput('this is no saved game. Write the "state" of a save: {"board": ...}.')
+    try:
+        setup.spec.new_game(setup.settings, Chance(Random(0)), setup.servos).restore(saved)
+    except UnusableSave as reason:
+        raise BadInput(
+            f"the saved game {reason}. Copy it again, and play it on its own board and servos."
+        ) from None
+    return saved
+
+
+def read_command(text: str) -> Command:
+    match _parse(text):
+        case [str(verb), list(words), int(player)] if all(isinstance(w, str) for w in words):
+            return Command(verb, tuple(words), player)
+    raise BadInput('this is no command. Write it like ["turn", ["u1"], 2].')
+
+
+def _parse(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None

@@ -1,30 +1,118 @@
 """Carry out steps on the real daemon."""
 
-from collections import deque
-from collections.abc import Iterable, Mapping, Set
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from itertools import count
 from random import Random
-from typing import assert_never
+from typing import Protocol, TypeVar, assert_never
 
-from ludopi.daemon import Daemon
-from ludopi.errors import LudopiError
-from ludopi.events import Event, Fault, Recovered
-from ludopi.games.command import Command
-from ludopi.games.game import Game
-from ludopi.hal import Lag, Output, Value, off_value
-from ludopi.store.store import Store
-from ludopi.table.table import Table
-from ludopi.table.witness import Witness
+from ludopi.core.daemon import Daemon, Restore, Store, Witness
+from ludopi.core.events import Event, Fault, Recovered
+from ludopi.core.game import Chance, Command, Game, Saved
+from ludopi.core.hal import Lag, Output
+from ludopi.core.table import Table
+from ludopi.errors import BadInput, LudopiError
+from ludopi.parts.base import Value
+from ludopi.parts.kinds import off_value
 from ludopi.units import NEVER, SECOND, Micros
 from ludopi_sim import hand, steps
-from ludopi_sim.chance import RiggedChance
-from ludopi_sim.clock import Clock
-from ludopi_sim.contacts import Contacts
 from ludopi_sim.expectations import ExpectationFailed, Unmatched, check_output
-from ludopi_sim.lines import Line
-from ludopi_sim.mishaps import FaultyHal, LaggingStore
-from ludopi_sim.options import Options, Setup
+from ludopi_sim.hal import Contacts, SimHal
+from ludopi_sim.scenario import Options, Setup
+from ludopi_sim.steps import Line
 from ludopi_sim.transcript import Transcript
-from ludopi_sim.world.world import World
+from ludopi_sim.world import World
+
+
+class Clock(Protocol):
+    def now(self) -> Micros: ...
+
+    def sleep_until(self, moment: Micros) -> None: ...
+
+
+class VirtualClock:
+    def __init__(self) -> None:
+        self._now: Micros = 0
+
+    def now(self) -> Micros:
+        return self._now
+
+    def sleep_until(self, moment: Micros) -> None:
+        if moment > self._now:
+            self._now = moment
+
+
+T = TypeVar("T")
+
+
+class ScriptedChance(Chance):
+    def __init__(self, random: Random) -> None:
+        super().__init__(random)
+        self.dictated_layout: frozenset[str] | None = None
+        self.dictated_lots: deque[int] = deque()
+        self._faces: defaultdict[str, deque[int]] = defaultdict(deque)  # Their places in the queue.
+        self._places = count()
+
+    def dictate(self, faces: Iterable[str]) -> None:
+        for face in faces:
+            self._faces[face].append(next(self._places))
+
+    def layout(self, draw: Callable[[Random], frozenset[str]]) -> frozenset[str]:
+        return self.dictated_layout or super().layout(draw)
+
+    def roll(self, die: Sequence[str]) -> str:
+        """Each face waits for the die that has it."""
+        if waiting := [(self._faces[face][0], face) for face in die if self._faces[face]]:
+            _, face = min(waiting)
+            self._faces[face].popleft()
+            return face
+        return super().roll(die)
+
+    def lots(self, among: Sequence[T], count: int) -> list[T]:
+        left = dict(enumerate(among, start=1))
+        drawn: list[T] = []
+        while self.dictated_lots and len(drawn) < count:
+            if (number := self.dictated_lots.popleft()) not in left:
+                raise BadInput(
+                    f"lot {number} is not in this draw. "
+                    f"In the step lots, write one of {', '.join(map(str, left))}."
+                )
+            drawn.append(left.pop(number))
+        return drawn + super().lots(list(left.values()), count - len(drawn))
+
+
+class FaultyHal(SimHal):
+    def tell(self, news: Fault | Recovered | Lag) -> None:
+        self._unread.append(news)
+
+    def parts_behind(self, part: str) -> Collection[str]:
+        return self.outputs
+
+
+class LaggingStore(Store):
+    def __init__(self, store: Store) -> None:
+        self.is_slow = False
+        self._store = store
+        self._unwritten: dict[str, Saved] = {}
+
+    def resume(self, game: str, restore: Restore) -> bool:
+        return self._store.resume(game, restore)
+
+    def save(self, game: str, saved: Saved) -> None:
+        self._unwritten[game] = saved
+        if not self.is_slow:
+            self.sync()
+
+    def safeguard(self, game: str, saved: Saved) -> Callable[[], bool]:
+        self.save(game, saved)
+        return lambda: game not in self._unwritten
+
+    def sync(self) -> None:
+        while self._unwritten:
+            self._store.save(*self._unwritten.popitem())
+
+    def lose_power(self) -> None:
+        self._unwritten.clear()
 
 
 class Simulation:
@@ -38,20 +126,20 @@ class Simulation:
         witness: Witness | None = None,
     ) -> None:
         self._setup = setup
-        self._box = box = setup.box
+        self._spec = spec = setup.spec
         self._clock = clock
         self._store = LaggingStore(store)
         self._transcript = transcript
-        self._witnesses = {box.game: witness} if witness else {}
+        self._witnesses = {spec.game: witness} if witness else {}
         # Streams of their own, so that no noise, rattling or wandering changes a draw.
-        self._chance = RiggedChance(Random(options.seed))
+        self._chance = ScriptedChance(Random(options.seed))
         self._hand = Random(f"hand {options.seed}")
         noise = Random(f"noise {options.seed}") if options.noise else None
-        self._contacts = Contacts(box.switches, noise)
+        self._contacts = Contacts(spec.switches, noise)
         self._world = _world_of(setup, self._contacts, Random(f"world {options.seed}"))
         self._unfelt = deque[Output]()  # By the world, which waits until a step is told whole.
         self._unmatched = Unmatched(reveal=options.reveal)
-        self._hal = FaultyHal(box.switches, box.outputs)
+        self._hal = FaultyHal(spec.switches, spec.outputs)
         self._faults: dict[str, Fault] = {}
         self._midway = False
         self._daemon: Daemon | None = None
@@ -70,7 +158,7 @@ class Simulation:
     def game(self) -> Game:
         self.power_on()
         assert self._daemon
-        return self._daemon.game(self._box.game)
+        return self._daemon.game(self._spec.game)
 
     @property
     def wake_at(self) -> Micros:
@@ -125,7 +213,7 @@ class Simulation:
                 self._contacts.noise.flip(self._now, switch, (0, duration))
                 self._run_until(self._now + duration)
             case steps.Shake():
-                tilt = str(self._box.tilt_switch)
+                tilt = str(self._spec.tilt_switch)
                 self._touch(hand.shake(tilt, tilt in self._contacts.closed, self._hand))
             case steps.Hot(layout):
                 self._chance.dictated_layout = layout
@@ -137,18 +225,18 @@ class Simulation:
                 self._suffer(step)
                 self._notice()
             case steps.Restore(saved):
-                self._store.save(self._box.game, saved)
+                self._store.save(self._spec.game, saved)
                 self._store.sync()
-            case steps.Staging.MIDWAY:
+            case steps.StartOption.MIDWAY:
                 self._midway = True
-            case steps.Staging.NO_PHYSICS:
+            case steps.StartOption.NO_PHYSICS:
                 self._world = World(self._setup._replace(supply=NEVER))
             case steps.Reboot():
                 self._cut_power()
                 self._boot(quietly=False)
             case Command():
                 assert self._daemon
-                self._daemon.obey(self._now, self._box.game, step)
+                self._daemon.on_command(self._now, self._spec.game, step)
                 self._drive_world()
                 self._run_until(self._now)
             case steps.Mark():
@@ -170,11 +258,11 @@ class Simulation:
             self._faults[mishap.part] = mishap
 
     def _boot(self, *, quietly: bool) -> None:
-        self._hal = FaultyHal(self._box.switches, self._box.outputs)
+        self._hal = FaultyHal(self._spec.switches, self._spec.outputs)
         self._contacts.connect(self._now, self._hal)
         for fault in self._faults.values():
             self._hal.tell(fault)
-        table = Table(self._box, self._setup.settings, self._chance, self._setup.servos)
+        table = Table(self._spec, self._setup.settings, self._chance, self._setup.servos)
         self._daemon = Daemon([table], self._hal, self._store, self._report, (), self._witnesses)
         self._daemon.start(self._now, quietly=quietly)
         self._drive_world()
@@ -183,7 +271,7 @@ class Simulation:
         """The daemon gets no last word; the parts go dark by themselves."""
         for name, value in self.outputs.items():
             if value != off_value(name):
-                self._report(self._now, self._box.game, Output(name, off_value(name)))
+                self._report(self._now, self._spec.game, Output(name, off_value(name)))
         self._drive_world()
         self._world.lose_power()
         self._store.lose_power()
@@ -194,7 +282,7 @@ class Simulation:
             self._run_until(self._now + then)
 
     def _set(self, switch: str, closed: bool) -> None:
-        self._world.feel_hand(self._now, switch, closed=closed)
+        self._world.on_touch(self._now, switch, closed=closed)
         self._contacts.set(self._now, switch, closed=closed)
         self._notice()
 
@@ -242,8 +330,8 @@ class Simulation:
 
 
 def _world_of(setup: Setup, contacts: Contacts, random: Random) -> World:
-    if setup.box.game != "cafard":
+    if setup.spec.game != "cafard":
         return World(setup)
-    from ludopi_sim.world.kitchen import KitchenWorld  # The bank starts sooner without it.
+    from ludopi_sim.cafard import KitchenWorld  # The bank starts sooner without it.
 
     return KitchenWorld(setup, contacts, random)

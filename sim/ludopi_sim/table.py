@@ -4,15 +4,13 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
-from ludopi import shelf
-from ludopi.store.store import MemoryStore
-from ludopi.story.records import as_typed
-from ludopi.text.spelling import choose
-from ludopi_sim.clock import VirtualClock
-from ludopi_sim.lines import numbered
-from ludopi_sim.options import Options, set_up
-from ludopi_sim.scenario import StepReader
-from ludopi_sim.simulation import Simulation
+from ludopi import registry
+from ludopi.core.daemon import MemoryStore
+from ludopi.story import as_typed
+from ludopi.text.parse import choose
+from ludopi_sim.scenario import Options, StepReader, set_up
+from ludopi_sim.simulation import Simulation, VirtualClock
+from ludopi_sim.steps import numbered
 from ludopi_sim.transcript import Records
 
 
@@ -30,7 +28,7 @@ class SimTable:
     ) -> None:
         flags = _pairs(settings or {})
         options = Options(seed, noise, reveal, _text(kit), _text(board), flags)
-        self._reader = StepReader(set_up(shelf.box_type(game), options), options)
+        self._reader = StepReader(set_up(registry.spec_type(game), options), options)
         self._trace: list[dict[str, Any]] = []
         self._simulation = Simulation(
             self._reader.setup,

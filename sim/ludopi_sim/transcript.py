@@ -6,12 +6,11 @@ from argparse import Namespace
 from collections.abc import Callable, Set
 from typing import Protocol
 
-from ludopi.events import Event
-from ludopi.games.game import Box
-from ludopi.hal import Output
-from ludopi.story.narrator import Narrator
-from ludopi.story.records import output_as_json, record_of
-from ludopi.text.spelling import printable
+from ludopi.core.events import Event
+from ludopi.core.game import GameSpec
+from ludopi.core.hal import Output
+from ludopi.story import Narrator, output_as_json, record_of
+from ludopi.text.parse import printable
 from ludopi.units import MS, Micros
 from ludopi_sim import steps
 
@@ -49,11 +48,11 @@ class JsonLines(Records):
 
 class Story:
     def __init__(
-        self, emit: Callable[[str], None], box: Box, language: str, *, reveal: bool
+        self, emit: Callable[[str], None], spec: GameSpec, language: str, *, reveal: bool
     ) -> None:
         self._emit = emit
-        self._box = box
-        self._narrator = Narrator(box, language)
+        self._spec = spec
+        self._narrator = Narrator(spec, language)
         self._reveal = reveal
 
     def step(self, now: Micros, step: steps.Step) -> None:
@@ -65,7 +64,7 @@ class Story:
             return
         stamp = self._narrator.stamp(now)
         self._emit(stamp + self._narrator.tell(news))
-        if picture := self._box.sketch(news, closed, reveal=self._reveal):
+        if picture := self._spec.sketch(news, closed, reveal=self._reveal):
             legend = self._narrator.say("legend", {"reveal": self._reveal})
             indented = (
                 f"{' ' * len(stamp)} {line}".rstrip() for line in ("", *picture, legend, "")
@@ -90,7 +89,7 @@ class Story:
         return []
 
 
-def on_stdout(flags: Namespace, box: Box, *, flushing: bool) -> Transcript:
+def on_stdout(flags: Namespace, spec: GameSpec, *, flushing: bool) -> Transcript:
     def emit(text: str) -> None:
         sys.stdout.write(text + "\n")
         if flushing:
@@ -98,7 +97,7 @@ def on_stdout(flags: Namespace, box: Box, *, flushing: bool) -> Transcript:
 
     if flags.json:
         return JsonLines(emit, reveal=flags.reveal)
-    return Story(emit, box, flags.lang, reveal=flags.reveal)
+    return Story(emit, spec, flags.lang, reveal=flags.reveal)
 
 
 def _about(switch: str) -> dict[str, str]:

@@ -6,17 +6,17 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ludopi.art.boards import pictures, sprites
-from ludopi.files import read_toml
-from ludopi.games.alarme.box import AlarmeBox
-from ludopi.games.cafard.box import CafardBox
+from ludopi.games.alarme.spec import AlarmeBox
+from ludopi.games.cafard.spec import CafardBox
 from ludopi.kit.load import load_kit
+from ludopi.pictures import pictures, sprites
+from ludopi.text.files import read_toml
 from tests.helpers import EXAMPLE_KITCHEN
 
 TABLE = load_kit("table")
 BOXES = {
     **TABLE.boxes,
-    "starter": load_kit("starter").box("alarme"),
+    "starter": load_kit("starter").spec("alarme"),
     "example": CafardBox(read_toml(EXAMPLE_KITCHEN)),
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from gpiozero.exc import PinUnknownPi
 
-from ludopi.daemon import Daemon
+from ludopi.core.daemon import Daemon
 from ludopi.units import MS, SECOND
 from ludopi_wiring import STARTER
 from tests.rigs import rpi_gpio
@@ -129,10 +129,10 @@ def test_a_missing_library_is_named_and_no_other_takes_its_place(ludopi, mocker,
         ("Cannot determine SOC peripheral base address", 'pin_factory = "lgpio"'),  # A Pi 5.
     ],
 )
-def test_rpi_gpios_own_complaints_get_a_mend(ludopi, mocker, complaint, mend):
+def test_rpi_gpios_own_complaints_get_a_mend(ludopi, mocker, complaint, fix):
     module, _ = rpi_gpio.install(mocker, Circuit(stock_kit("starter").pi))
     module.setup.side_effect = RuntimeError(complaint)
-    assert mend in refusal(ludopi, "RPi.GPIO")
+    assert fix in refusal(ludopi, "RPi.GPIO")
 
 
 def test_an_exception_in_the_daemon_turns_every_pin_off(ludopi, mocker):

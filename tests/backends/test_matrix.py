@@ -9,10 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ludopi.backends.matrix import MatrixScanner
-from ludopi.backends.matrix_lines import GroupLines
-from ludopi.events import Fault, Recovered
-from ludopi.hal import Edge
+from ludopi.backends.matrix import GroupLines, MatrixScanner
+from ludopi.core.events import Fault, Recovered
+from ludopi.core.hal import Edge
 from ludopi.kit.load import load_kit
 from ludopi.units import MS
 from tests.rigs.circuit import Circuit

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from ludopi.core.events import Fault, Recovered
 from ludopi.errors import Unavailable
-from ludopi.events import Fault, Recovered
 from ludopi.kit.load import load_kit
 from ludopi.units import MS, SECOND
 from ludopi_wiring import KITCHEN_PI
@@ -113,7 +113,7 @@ def test_a_chip_that_is_reset_is_noticed_and_set_up_again(open_rig):
 @pytest.mark.parametrize("mishap", ["reset", "i2c cable", "matrix cable"])
 def test_a_swing_that_a_fault_cuts_short_is_finished_afterwards(open_rig, mishap):
     rig = open_rig()
-    rig.set(f"kitchen.{rig.kit.box('cafard').kitchen.places['hole']}", True)
+    rig.set(f"kitchen.{rig.kit.spec('cafard').kitchen.places['hole']}", True)
     table = OnPins(rig)
     table.chance.dictate(["any"])
     table.press("kitchen.button.roll")

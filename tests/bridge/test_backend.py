@@ -9,10 +9,10 @@ from types import SimpleNamespace
 import pytest
 import serial
 
+from ludopi.core.events import Fault, Recovered
+from ludopi.core.hal import Edge
 from ludopi.errors import Unavailable
-from ludopi.events import Fault, Recovered
 from ludopi.games.cafard.events import Stepped
-from ludopi.hal import Edge
 from ludopi.units import MS, SECOND
 from ludopi_bridge.pico import protocol
 from ludopi_bridge.ports import Port

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from ludopi.hal import Edge
+from ludopi.core.hal import Edge
 from ludopi.kit.load import load_kit
 from ludopi.units import MS, SECOND
 from ludopi_bridge import codec

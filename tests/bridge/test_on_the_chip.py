@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from bench.measures import hot_squares
-from ludopi.events import Fault
+from ludopi.core.events import Fault
+from ludopi.core.hal import Edge, Output
 from ludopi.games.cafard.events import Turned
-from ludopi.hal import Edge, Output
 from ludopi.units import MS, SECOND
 from ludopi_bridge import codec
 from ludopi_bridge.pico import protocol

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from ludopi.events import Fault
-from ludopi.hal import Lag, OutputKind
-from ludopi.recording.recorder import Recorder
+from ludopi.core.events import Fault
+from ludopi.core.hal import Lag
+from ludopi.parts import kinds
 from ludopi.store.directory import DirectoryStore
+from ludopi.store.recording import Recorder
 from ludopi.units import MS, SECOND
 from ludopi_bridge.pico.protocol import FULL
 from tests.rigs.bridge import BridgedTable, Cable
@@ -35,7 +36,7 @@ def begin_a_swing(table):
 
 
 def test_what_changes_together_is_one_frame_and_the_lights_come_last(rig, cable):
-    lights = OutputKind.LIGHT.among(rig.kit.outputs)
+    lights = kinds.LIGHT.among(rig.kit.outputs)
     rig.write({**dict.fromkeys(lights, 1), BUZZER: 880, U1: 90})
     assert rig.run_for(SECOND) == []
     assert cable.sets() == [[(BUZZER, 880), (U1, 1450)], [(light, FULL) for light in lights]]
@@ -126,7 +127,7 @@ def test_a_game_on_a_slow_link_replays_exactly(rig, cable, ludopi):
     cable.delay = 100 * MS
     with (
         closing(DirectoryStore(Path("state"), print)) as store,
-        closing(Recorder(rig.kit.box("cafard"), [], rig.kit.servos, store)) as recorder,
+        closing(Recorder(rig.kit.spec("cafard"), [], rig.kit.servos, store)) as recorder,
     ):
         table = BridgedTable(rig, witnesses={"cafard": recorder})
         begin_a_swing(table)

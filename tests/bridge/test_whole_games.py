@@ -5,15 +5,14 @@ from random import Random
 
 import pytest
 
-from ludopi.events import Fault, Recovered
+from ludopi.core.events import Fault, Recovered
+from ludopi.core.hal import Edge
+from ludopi.games.cafard.bots import Strategy
 from ludopi.games.cafard.events import Turned
-from ludopi.games.cafard.strategy import Strategy
-from ludopi.hal import Edge
 from ludopi.units import MS, SECOND
 from ludopi_bridge.ports import Port
-from ludopi_sim.family.play import Family
-from ludopi_sim.family.view import View
 from tests.rigs.bridge import BridgedTable, Cable
+from tools.family import Family, View
 from tools.pico_rig.noise import NoisyLine
 
 POSITIONS = {2400: 0, 1450: 90, 500: 180}  # By pulse.
@@ -23,7 +22,7 @@ class Game:
     """A careful family at the table, and an eye on every change of the Pico's pins."""
 
     def __init__(self, rig, values_behind=4):
-        self.rig, self.kitchen = rig, rig.kit.box("cafard").kitchen
+        self.rig, self.kitchen = rig, rig.kit.spec("cafard").kitchen
         self.view = View(self.kitchen)
         self.table = BridgedTable(rig, self.view.news)
         self.pulses = {name: [1450] for name in rig.kit.servos}

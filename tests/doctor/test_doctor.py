@@ -71,7 +71,7 @@ def installed_libraries(monkeypatch, **folders):
             info.mkdir(parents=True)
             (info / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
     monkeypatch.setattr(
-        "ludopi.doctor.libraries.distributions",
+        "ludopi.doctor.machine.distributions",
         lambda name: distributions(name=name, path=[str(Path(f).absolute()) for f in folders]),
     )
 
@@ -125,7 +125,7 @@ def test_under_voltage(pi, doctor, vcgencmd, alarm, told):
         (0o600, [], 'KERNEL=="gpiochip*", GROUP="gpio", MODE="0660"'),
     ],
 )
-def test_a_forbidden_chip_gets_the_mend_for_its_cause(pi, doctor, mocker, mode, members, mend):
+def test_a_forbidden_chip_gets_the_mend_for_its_cause(pi, doctor, mocker, mode, members, fix):
     pi.write("dev/gpiochip0", "")
     device = pi.root / "dev/gpiochip0"
     device.chmod(mode)
@@ -136,7 +136,7 @@ def test_a_forbidden_chip_gets_the_mend_for_its_cause(pi, doctor, mocker, mode, 
     mocker.patch.object(grp, "getgrgid").return_value = SimpleNamespace(
         gr_name="wires", gr_mem=members
     )
-    assert re.fullmatch(f"FAIL: you may not open .*{re.escape(mend)}.*", doctor("permissions"))
+    assert re.fullmatch(f"FAIL: you may not open .*{re.escape(fix)}.*", doctor("permissions"))
     assert doctor("gpiochip") == ""
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from ludopi.kit.load import load_kit
-from ludopi.kit.loads import Load
 from ludopi.kit.power import budget
+from ludopi.parts.base import Load
 from ludopi_wiring import BANK, BANK_PICO, KITCHEN, KITCHEN_PI
 from tests.helpers import ROOT, edited
 

@@ -27,8 +27,8 @@ def test_on_a_pi_a_diode_shows_one_way_only(mocker):
 
 def test_a_jog_reaches_both_ends_of_a_servos_pulses_and_no_further(mocker):
     kit = stock_kit("kitchen-pi", "rpi.gpio")
-    panel = Calibration(kit, [kit.box("cafard")]).panel
-    rig = MockedRpiGpioRig(panel.kit, mocker)
+    control = Calibration(kit, [kit.spec("cafard")]).control
+    rig = MockedRpiGpioRig(control.kit, mocker)
     duties = {
         "kitchen.servo.u1": lambda: rig.bus.duty("kitchen.servo.u1"),
         "kitchen.servo.u9": lambda: rig.state.pwms[10].duty / 100,
@@ -36,11 +36,11 @@ def test_a_jog_reaches_both_ends_of_a_servos_pulses_and_no_further(mocker):
     for servo, duty in duties.items():
         pulses = []
         for mark in (-50, 500):
-            for _ in panel.turn(servo, mark, prompt=None):
-                for output in panel.outputs():
+            for _ in control.turn(servo, mark, prompt=None):
+                for output in control.outputs():
                     rig.hal.write(*output)
                     pulses += [duty() * 20_000] if output.name == servo else []
-                panel.feel(panel.deadline, [])
+                control.on_input(control.deadline, [])
         assert (min(filter(None, pulses)), max(pulses)) == pytest.approx((500, 2400), abs=15)
     rig.hal.close()
 
@@ -53,18 +53,18 @@ class OnPico:
         kit_on(self.pico, "bank-pico")
         Path("kit.toml").write_text(edit_kit(Path("kit.toml").read_text()))
         kit = load_kit("kit.toml")
-        self.test = SelfTest(kit, [kit.box("alarme")])
+        self.test = SelfTest(kit, [kit.spec("alarme")])
 
     def run(self, switch):
-        panel, dialogue = self.test.panel, self.test.run()
+        control, dialogue = self.test.control, self.test.run()
         self.pico.plug()
         try:
-            hal = BridgeHal(panel.kit, pause=lambda _: self.pico.tick(1), aside=lambda job: job())
+            hal = BridgeHal(control.kit, pause=lambda _: self.pico.tick(1), aside=lambda job: job())
             hal.connect()
             self.pico.set_switch(switch, True)
             for now in range(0, 500 * MS, 20 * MS):
                 self.pico.tick(20)
-                panel.feel(now, hal.poll(now))
+                control.on_input(now, hal.poll(now))
                 prompt = next(dialogue)
             hal.close()
         finally:

@@ -7,12 +7,11 @@ import pytest
 from bench.calibration import calibrated, shake_verdicts, worst_error
 from bench.selftest import stock_kit
 from ludopi.maker.calibration import Calibration
+from ludopi.maker.procedure import run_procedure
 from ludopi.maker.shakes import TOO_ALIKE, best_settings
-from ludopi.maker.workbench import conduct
 from ludopi.units import MS, SECOND
-from ludopi_sim.miswiring.circuit import Circuit
-from ludopi_sim.miswiring.flaws import Ball, RealServo
-from ludopi_sim.miswiring.workbench import SimWorkbench
+from ludopi_sim.miswiring.circuit import Ball, Circuit, RealServo
+from ludopi_sim.miswiring.maker import SimWorkbench
 
 
 def bench_for(name):
@@ -38,11 +37,11 @@ def test_flawed_servos_reach_every_position_that_they_are_given():
 
 def test_one_servo_moves_at_a_time_after_the_bug_is_off_and_is_released_when_idle():
     kit, bench = bench_for("kitchen")
-    calibration = Calibration(kit, list(kit.boxes.values()))
+    calibration = Calibration(kit, list(kit.specs.values()))
     moments = []
-    conduct(
+    run_procedure(
         calibration.run(),
-        calibration.panel,
+        calibration.control,
         bench,
         lambda prompt: moments.append((bench.now(), prompt.text, len(bench.hal.active))),
     )
@@ -69,8 +68,8 @@ def test_what_is_learnt_tells_new_shakes_from_new_knocks_where_the_defaults_do_n
 def test_nothing_is_learnt_where_a_knock_is_like_a_shake():
     kit, bench = bench_for("starter")
     bench.maker.ball = replace(bench.maker.ball, slowest=100 * MS, rings_for=4 * SECOND)
-    calibration = Calibration(kit, list(kit.boxes.values()))
-    conduct(calibration.run(), calibration.panel, bench)
+    calibration = Calibration(kit, list(kit.specs.values()))
+    run_procedure(calibration.run(), calibration.control, bench)
     assert (calibration.edits, calibration.troubles) == ({}, [f"bank.tilt: {TOO_ALIKE}"])
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from ludopi.core.inputs import BURSTS, CHANGES
 from ludopi.errors import CheckFailed, Unavailable
 from ludopi.kit.load import load_kit
 from ludopi.maker.kit_file import KitFile
-from ludopi.table.shake import BURSTS, CHANGES
 from ludopi_wiring import BANK, KITCHEN
 from tests.helpers import two_game_kit
 

@@ -8,15 +8,14 @@ import pytest
 
 from bench.selftest import NAMED_AS, SWAPS, Trial, random_faults, self_test, stock_kit, trial
 from ludopi.backends.matrix import MatrixScanner
-from ludopi.kit.header import PI
 from ludopi.kit.load import load_kit, stock_kits
-from ludopi.maker.findings import Kind
-from ludopi.maker.prompts import Task
+from ludopi.kit.pins import PI
+from ludopi.maker.diagnosis import FaultKind
+from ludopi.maker.procedure import Task, run_procedure
 from ludopi.maker.selftest import SelfTest
-from ludopi.maker.workbench import conduct
 from ludopi_sim.miswiring.circuit import Branch, CircuitLines
-from ludopi_sim.miswiring.faults import Miswiring, Saboteur
-from ludopi_sim.miswiring.workbench import SimWorkbench
+from ludopi_sim.miswiring.faults import FaultMaker, Miswiring
+from ludopi_sim.miswiring.maker import SimWorkbench
 from ludopi_wiring import STARTER
 from tests.helpers import two_game_kit
 
@@ -30,15 +29,15 @@ def fault(text):
 
 def bank(*faults):
     kit = stock_kit("bank")
-    saboteur = Saboteur(kit, [kit.box("alarme")])
+    saboteur = FaultMaker(kit, [kit.spec("alarme")])
     for each in faults:
         saboteur.commit(fault(each))
     return kit, saboteur.circuit, SimWorkbench(kit, saboteur.circuit, Random(0), noisy=False)
 
 
 def watched(kit, bench, show, game="alarme"):
-    test = SelfTest(kit, [kit.box(game)])
-    conduct(test.run(), test.panel, bench, show)
+    test = SelfTest(kit, [kit.spec(game)])
+    run_procedure(test.run(), test.control, bench, show)
     return test
 
 
@@ -101,7 +100,7 @@ def test_three_rows_in_a_ring_and_a_reed_in_an_empty_cell_are_mended():
 def test_diodes_that_all_face_the_wrong_way_are_one_fault():
     cells = [*stock_kit("bank").pi.matrix.switches, "pi.loop"]
     kit, _, bench = bank(*(f"reversed-diode {cell}" for cell in cells))
-    assert [each.kind for each in self_test(kit, bench)] == [Kind.ALL_REVERSED]
+    assert [each.kind for each in self_test(kit, bench)] == [FaultKind.ALL_REVERSED]
 
 
 def test_a_cable_that_is_off_takes_three_touches_and_no_walk():
@@ -130,7 +129,7 @@ def test_a_cable_that_comes_off_halfway_is_not_taken_for_dead_reeds():
             circuit.reconnect({f"GPIO{pin}": "air" for pin in kit.pi.matrix.rows})
 
     test = watched(kit, bench, pull_the_plug)
-    assert [each.kind for each in test.findings()] == [Kind.LOOSE_CABLE]
+    assert [each.kind for each in test.findings()] == [FaultKind.LOOSE_CABLE]
 
 
 def test_a_tilt_switch_may_rest_closed():
@@ -142,7 +141,7 @@ def test_a_tilt_switch_may_rest_closed():
 def test_one_game_is_tested_alone_on_a_matrix_that_it_shares():
     Path("kit.toml").write_text(two_game_kit())
     kit = load_kit("kit.toml")
-    saboteur = Saboteur(kit, list(kit.boxes.values()))
+    saboteur = FaultMaker(kit, list(kit.specs.values()))
     for each in ("stuck-reed kitchen.a1", "dead-reed bank.safe"):
         saboteur.commit(fault(each))
     test = watched(kit, SimWorkbench(kit, saboteur.circuit, Random(0), noisy=False), lambda _: None)

@@ -15,13 +15,12 @@ from pathlib import Path
 import pytest
 from tools.pico_rig.rig import Pico
 
+from ludopi.kit.kit import switch_map
 from ludopi.kit.load import load_kit
-from ludopi.maker.keyboard import Keyboard
 from ludopi.maker.places import every_wire_against_every_other
-from ludopi.maker.prompts import Prompt, Task
-from ludopi.maker.screen import LEAVE_SCREEN, LEGEND, Screen
-from ludopi.maker.switch_map import switch_map
-from ludopi.maker.walk import walking_order
+from ludopi.maker.procedure import Prompt, Task
+from ludopi.maker.selftest import walking_order
+from ludopi.maker.terminal import LEAVE_SCREEN, LEGEND, Keyboard, Screen
 from ludopi_wiring import KITCHEN
 from tests.helpers import LUDOPI, PATIENCE
 from tests.rigs.bridge import require_micropython
@@ -101,12 +100,12 @@ def test_a_self_test_finds_swapped_rows_and_a_missing_diode_and_mends_the_rows(p
     Path("kit.toml").write_text(pico.on_its_port(SMALL_BANK.replace("[0, 1, 2,", "[1, 0, 2,")))
     with at_a_terminal("xterm", LUDOPI, "selftest") as terminal:
         terminal.answer("[loop]", "\n")
-        box = load_kit("kit.toml").box("alarme")
-        for output in box.outputs:
+        spec = load_kit("kit.toml").spec("alarme")
+        for output in spec.outputs:
             pico.wait_until(lambda output=output: pico.level(output))
             terminal.answer(f"Is {output}", "y")
         joined = []
-        for switch in walking_order(box):
+        for switch in walking_order(spec):
             terminal.expect(f">{switch.rpartition('.')[2]}<")
             for each in joined:
                 pico.set_switch(each, False)

@@ -4,17 +4,16 @@ from dataclasses import replace
 from random import Random
 
 from ludopi.backends.gpio import open_gpio
-from ludopi.backends.matrix_lines import GroupLines, PinLines
-from ludopi.daemon import Daemon
-from ludopi.events import Event
-from ludopi.hal import off_value
+from ludopi.backends.matrix import GroupLines, PinLines
+from ludopi.core.daemon import Daemon, MemoryStore
+from ludopi.core.events import Event
+from ludopi.core.table import Table
 from ludopi.kit.kit import LOOP
 from ludopi.kit.load import load_kit
-from ludopi.store.store import MemoryStore
-from ludopi.table.table import Table
+from ludopi.parts.kinds import off_value
 from ludopi.units import MS
-from ludopi_sim.chance import RiggedChance
 from ludopi_sim.live.hal import open_sim
+from ludopi_sim.simulation import ScriptedChance
 from tests.rigs import pca9685, rpi_gpio
 from tests.rigs.circuit import Circuit
 from tests.rigs.kernel import KernelPins, StubBus
@@ -132,10 +131,12 @@ class OnPins:
     """The daemon on a rig, polled as `ludopi run` polls it, but on a virtual clock."""
 
     def __init__(self, rig):
-        kit, self.chance = rig.kit, RiggedChance(Random(0))
+        kit, self.chance = rig.kit, ScriptedChance(Random(0))
         self.chance.dictated_layout = frozenset({"c1", "b3"})
         self.news, self.now, self._rig = [], 0, rig
-        tables = [Table(box, kit.settings(), self.chance, kit.servos) for box in kit.boxes.values()]
+        tables = [
+            Table(spec, kit.settings(), self.chance, kit.servos) for spec in kit.specs.values()
+        ]
         self.daemon = Daemon(
             tables, rig.hal, MemoryStore(), lambda *item: self.news.append(item[1:])
         )

@@ -5,19 +5,18 @@ from collections import deque
 from pathlib import Path
 from random import Random
 
-from ludopi import plugins
-from ludopi.daemon import Daemon
-from ludopi.events import Event
+from ludopi import registry
+from ludopi.core.daemon import Daemon, MemoryStore
+from ludopi.core.events import Event
+from ludopi.core.table import Table
 from ludopi.kit.load import load_kit
-from ludopi.store.store import MemoryStore
-from ludopi.table.table import Table
 from ludopi.units import MS
 from ludopi_bridge.codec import Decoder
 from ludopi_bridge.hal import BridgeHal
 from ludopi_bridge.pico import protocol
 from ludopi_bridge.ports import Port
 from ludopi_sim import steps
-from ludopi_sim.chance import RiggedChance
+from ludopi_sim.simulation import ScriptedChance
 from tests.helpers import lacking
 from tools.pico_rig.emulated import IS_BUILT, EmulatedPico
 from tools.pico_rig.linux import MICROPYTHON, LinuxPico
@@ -46,7 +45,7 @@ def new_chip(kit, image):
 
 
 def kit_on(pico, kit):
-    text = plugins.load("kit", kit).read_text()
+    text = registry.load("kit", kit).read_text()
     Path("kit.toml").write_text(pico.on_its_port(text))
     return load_kit("kit.toml")
 
@@ -177,9 +176,9 @@ class BridgedTable:
     def __init__(self, rig, listener=lambda *_: None, witnesses=None):
         self.rig, self.closed = rig, set()
         self.meanwhile = lambda: None
-        self.chance = RiggedChance(Random(0))
-        (box,) = rig.kit.boxes.values()
-        self.table = Table(box, rig.kit.settings(), self.chance, rig.kit.servos)
+        self.chance = ScriptedChance(Random(0))
+        (spec,) = rig.kit.specs.values()
+        self.table = Table(spec, rig.kit.settings(), self.chance, rig.kit.servos)
         self.events, self.wanted, self.began_at = [], {}, {}
         self._listener = listener
         self._daemon = Daemon([self.table], rig.hal, MemoryStore(), self._report, (), witnesses)

@@ -4,17 +4,15 @@ import json
 from collections import defaultdict, deque
 from random import Random
 
-from ludopi.daemon import Companion, Daemon
+from ludopi.core.daemon import Companion, Daemon, MemoryStore
+from ludopi.core.table import Table
 from ludopi.kit.load import load_kit
-from ludopi.store.store import MemoryStore
-from ludopi.table.table import Table
 from ludopi.units import SECOND
-from ludopi.web.family import load_family
-from ludopi.web.host import Host
-from ludopi.web.messages import parse
-from ludopi_sim.chance import RiggedChance
+from ludopi.web.messages import load_family, parse
+from ludopi.web.session import Host
 from ludopi_sim.hal import SimHal
 from ludopi_sim.live.hal import LiveHal
+from ludopi_sim.simulation import ScriptedChance
 
 KIT = load_kit("table")
 
@@ -25,14 +23,16 @@ class Lounge(Companion):
         self.sent = defaultdict(list)  # By page, as it would go over the wire.
         self.store = store or MemoryStore()
         self.now = 0
-        self.hal = LiveHal(list(KIT.boxes.values()), Random(0))
+        self.hal = LiveHal(list(KIT.specs.values()), Random(0))
         if real:
             self.hal = SimHal(KIT.switches, KIT.outputs)
-        self.chance = RiggedChance(Random(0))
+        self.chance = ScriptedChance(Random(0))
         self.chance.dictated_layout = hot and frozenset(hot)
         self._errands = deque()
-        self.host = Host(KIT.boxes, self.hal, self.store, load_family(self.store), self, Random(0))
-        tables = [Table(box, KIT.settings(), self.chance, KIT.servos) for box in KIT.boxes.values()]
+        self.host = Host(KIT.specs, self.hal, self.store, load_family(self.store), self, Random(0))
+        tables = [
+            Table(spec, KIT.settings(), self.chance, KIT.servos) for spec in KIT.specs.values()
+        ]
         self.daemon = Daemon(tables, self.hal, self.store, lambda *news: None, [self])
         self.daemon.start(0)
 
@@ -70,7 +70,7 @@ class Lounge(Companion):
     def say(self, kind, page="page", **fields):
         """Send a message, and return the reason if the host refuses it."""
         before = len(self.sent[page])
-        message = parse(json.dumps({"type": kind, **fields}), KIT.boxes)
+        message = parse(json.dumps({"type": kind, **fields}), KIT.specs)
         self.back(lambda now, daemon: self.host.receive(now, daemon, page, message))
         self.wait(0)
         answers = map(json.loads, self.sent[page][before:])

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from ludopi.service import installed
+from ludopi.service import unit
 
 COMMANDS = ("systemctl", "udevadm", "groupadd", "useradd", "vcgencmd")
 
@@ -16,7 +16,7 @@ class Machine:
         self._bin.mkdir()
         for name in COMMANDS:
             self.answer(name, "")
-        monkeypatch.setattr(installed, "ROOT", self.root)
+        monkeypatch.setattr(unit, "ROOT", self.root)
         self.owners = {}
         monkeypatch.setattr(shutil, "chown", self.owners.__setitem__)
         monkeypatch.setattr(os, "sync", lambda: None)
@@ -44,4 +44,4 @@ class Machine:
 
     @property
     def unit(self):
-        return self.root / installed.UNIT_FILE
+        return self.root / unit.UNIT_FILE

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from ludopi.service import account, installed
-from ludopi.service.installed import RULE_FILE, UNIT_FILE
+from ludopi.service import install, unit
+from ludopi.service.unit import RULE_FILE, UNIT_FILE
 from ludopi_wiring import STARTER
 
 SOMEONE = "daemon"  # An account that every Linux has.
@@ -25,7 +25,7 @@ def test_install_writes_what_a_dry_run_prints_then_starts_it(machine, ludopi):
 
     assert machine.files == [UNIT_FILE, RULE_FILE]
     assert all((machine.root / file).read_text() in dry_run.out for file in machine.files)
-    assert installed.run_flags() == {
+    assert unit.run_flags() == {
         "--kit": "table",
         "--game": "alarme",
         "--state": "/var/lib/ludopi",
@@ -108,9 +108,9 @@ def test_what_would_fail_at_boot_is_refused_now(machine, ludopi, flag, complaint
 def test_a_kit_out_of_the_services_reach_is_named(machine, ludopi, monkeypatch):
     kit = Path(shutil.copy(STARTER, "kit.toml")).absolute()
     flags = ("--dry-run", "--kit=kit.toml", f"--user={SOMEONE}")
-    monkeypatch.setattr(account, "PRIVATE_FOLDERS", [kit.parent])
+    monkeypatch.setattr(install, "PRIVATE_FOLDERS", [kit.parent])
     assert f"can't see {kit}" in ludopi("service", "install", *flags).err
-    monkeypatch.setattr(account, "PRIVATE_FOLDERS", [])
+    monkeypatch.setattr(install, "PRIVATE_FOLDERS", [])
     kit.chmod(0o600)
     assert f"{SOMEONE} may not read {kit}" in ludopi("service", "install", *flags).err
 

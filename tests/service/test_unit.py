@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from ludopi.cli.main import _build_parser
-from ludopi.service import installed
+from ludopi.service import unit
 from ludopi_bridge.ports import MICROPYTHON_PICO
 from ludopi_wiring import STARTER
 from tests.helpers import ROOT, lacking
@@ -92,7 +92,7 @@ def test_odd_paths_stay_text(machine, ludopi, monkeypatch):
     for line in (value for key, value in understood if key == "Command Line"):
         words = shlex.split(line.replace("\\$\\$", "$"))  # $$ is replaced only as it is run.
         assert {sys.executable, f"--kit={kit}"} <= {*words}
-    assert installed.run_flags()["--kit"] == str(kit)
+    assert unit.run_flags()["--kit"] == str(kit)
 
 
 def test_a_path_with_a_line_break_is_refused(machine, ludopi):
@@ -103,7 +103,7 @@ def test_a_path_with_a_line_break_is_refused(machine, ludopi):
 
 def test_the_rule_is_for_the_pico(machine, ludopi):
     ludopi("service", "install")
-    rule = machine.root / installed.RULE_FILE
+    rule = machine.root / unit.RULE_FILE
     lines = [line for line in rule.read_text().splitlines() if not line.startswith("#")]
     pico = 'ATTRS{{idVendor}}=="{:04x}", ATTRS{{idProduct}}=="{:04x}"'.format(*MICROPYTHON_PICO)
     assert [line.partition(f"{pico}, ")[2] for line in lines] == [
@@ -119,6 +119,6 @@ def test_a_unit_of_format_1_still_starts_and_can_be_removed(machine, ludopi):
     text = (ROOT / "tests/formats/ludopi-1.service").read_text()
     for arguments in map(shlex.split, re.findall(r"(?m)^Exec\w+=.* -m ludopi (.*)", text)):
         assert _build_parser(arguments).parse_args(arguments).kit == "/home/pi/my kit.toml"
-    machine.write(installed.UNIT_FILE, text)
-    assert installed.run_flags()["--game"] == "alarme"
+    machine.write(unit.UNIT_FILE, text)
+    assert unit.run_flags()["--game"] == "alarme"
     assert (ludopi("service", "uninstall").status, machine.files) == (0, [])

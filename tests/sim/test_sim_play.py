@@ -24,7 +24,7 @@ def test_it_reports_lengths_and_wins_as_text_json_and_a_plot(ludopi):
 
 
 def test_a_game_that_never_ends_fails_the_run_and_names_its_seed(ludopi, monkeypatch):
-    monkeypatch.setattr("ludopi_sim.play.game.GIVES_UP_AFTER", 10**6)
+    monkeypatch.setattr("ludopi_sim.play.GIVES_UP_AFTER", 10**6)
     result = ludopi(*PLAY, "--seed=7")
     assert (result.status, "2 unfinished" in result.out) == (1, True)
     assert "--seed 7 --games 1" in result.err

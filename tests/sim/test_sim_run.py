@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from ludopi.games.cafard.box import CafardBox
 from ludopi.games.cafard.events import Why
-from ludopi_sim.live_input import live_lines
+from ludopi.games.cafard.spec import CafardSpec
+from ludopi_sim.cli import live_lines
 from tests.helpers import EXAMPLE_KITCHEN, LUDOPI, ROOT, changes, running
 
 SCENARIOS = [*sorted(ROOT.glob("tests/scenarios/*.scn")), *sorted(ROOT.glob("examples/*.scn"))]
@@ -213,7 +213,10 @@ def test_every_event_has_a_sentence(play, language):
 def test_every_event_and_refusal_in_the_kitchen_has_a_sentence(play, language):
     words = ROOT / f"pi/ludopi/games/cafard/words/{language}.toml"
     sentences = tomllib.loads(words.read_text())["sentences"]
-    wanted = {*(event.name() for event in CafardBox.events), *(f"refused why={why}" for why in Why)}
+    wanted = {
+        *(event.name() for event in CafardSpec.events),
+        *(f"refused why={why}" for why in Why),
+    }
     assert wanted - sentences.keys() == {"refused", "fault", "recovered"}  # The daemon has those.
     story = play((ROOT / "examples/supper.scn").read_text(), "--lang", language)
     assert (story.status, "kitchen." in story.out) == (0, False)

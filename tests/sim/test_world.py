@@ -4,10 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from ludopi.hal import Output
+from ludopi.core.hal import Output
 from ludopi.units import MS
-from ludopi_sim.world.damage import Damage
-from ludopi_sim.world.ratings import Ratings
+from ludopi_sim.world import Damage, Ratings
 from ludopi_wiring import KITCHEN_PI
 from tests.helpers import EXAMPLE_KITCHEN, changes
 

@@ -2,9 +2,9 @@ from itertools import cycle
 
 import pytest
 
-from ludopi.events import Fault, Recovered
-from ludopi.hal import Edge
-from ludopi.table.chatter import Chatter
+from ludopi.core.events import Fault, Recovered
+from ludopi.core.hal import Edge
+from ludopi.core.inputs import Chatter
 from ludopi.units import MS, SECOND
 
 SWITCH = "kitchen.a1"
@@ -17,7 +17,7 @@ def news_of(holds, seconds):
         if (now := now + hold * MS) > seconds * SECOND:
             break
         closed = not closed
-        signals = [*chatter.rested(now - 1), *chatter.sift(now, Edge(SWITCH, closed))]
+        signals = [*chatter.rested(now - 1), *chatter.filter(now, Edge(SWITCH, closed))]
         news += [(now // SECOND, each) for each in signals if not isinstance(each, Edge)]
     return news
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ludopi.hal import Edge
-from ludopi.table.debounce import Debouncer
+from ludopi.core.hal import Edge
+from ludopi.core.inputs import Debouncer
 from ludopi.units import MS
 
 

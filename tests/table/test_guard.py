@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ludopi.games.game import Swing
-from ludopi.servo import Servo
-from ludopi.table.guard import Guard
+from ludopi.core.guard import Guard
+from ludopi.parts.servo import Servo, Swing
 from ludopi.units import MS
-from ludopi_sim.world.ratings import Ratings
+from ludopi_sim.world import Ratings
 from tests.helpers import changes
 
 BUZZER, LIGHT = "bank.buzzer", "bank.light.red"

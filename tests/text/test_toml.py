@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ludopi.errors import BadInput
-from ludopi.text.document import Document
-from ludopi.text.toml_scan import LineIndex
+from ludopi.text.toml import Document, LineIndex
 
 # Each number below 100 stands on the line that it names.
 TRICKY = '''a = 1  # b = [ "

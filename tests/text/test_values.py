@@ -1,7 +1,7 @@
 import pytest
 
 from ludopi.errors import BadInput
-from ludopi.text.values import parse_duration
+from ludopi.text.parse import parse_duration
 from ludopi.units import HOUR
 
 

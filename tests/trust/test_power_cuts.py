@@ -66,7 +66,7 @@ class TestAServoWaitsForItsSave:
 
 def test_a_slow_disk_holds_up_no_siren_and_gets_a_bounded_backlog(mocker):
     disk_is_back = threading.Event()
-    mocker.patch("ludopi.recording.reel.BACKLOG", 50)
+    mocker.patch("ludopi.store.recording.BACKLOG", 50)
     with closing(Home(setup_of("alarme"), DirectoryStore(STATE, pytest.fail))) as home:
         mocker.patch("os.fsync", side_effect=lambda _: disk_is_back.wait(PATIENCE))
         home.play("hot c1", *["shake"] * 20, "close bank.c1", "wait 4ms", "expect bank.buzzer on")

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from bench.trust_home import Home, setup_of
-from ludopi.games.command import Command
+from ludopi.core.game import Command
 from ludopi.store.directory import DirectoryStore
-from ludopi_sim.lines import Line
-from ludopi_sim.options import Options
+from ludopi_sim.scenario import Options
+from ludopi_sim.steps import Line
 from tests.helpers import ROOT, lacking, running, with_two_positions
 from tests.rigs.bridge import kit_on, new_pico
 from tests.trust.helpers import assert_replays
@@ -54,16 +54,16 @@ def real_daemon(kit, ludopi):
     subprocess.run(compiler, input=JUMPING_CLOCK, text=True, check=True)
     jumping = os.environ | {"LD_PRELOAD": str(Path("jump.so").absolute())}
     pico = new_pico(kit, lockstep=False)
-    (box,) = kit_on(pico, kit).boxes.values()
+    (spec,) = kit_on(pico, kit).specs.values()
     pico.plug()
     try:
         with running("run", "--kit=kit.toml", "--state=state", "--no-page", env=jumping) as daemon:
-            yield daemon, pico, box
+            yield daemon, pico, spec
             assert daemon.stop(signal.SIGTERM) == 0
     finally:
         pico.unplug()
 
-    replayed = ludopi("replay", f"state/{box.game}.recording", "--json", "--scenario", "bug.scn")
+    replayed = ludopi("replay", f"state/{spec.game}.recording", "--json", "--scenario", "bug.scn")
     title, *records = replayed.records
     assert replayed.status == 0
     assert time.strftime("%Y-") not in title["mark"]
@@ -82,14 +82,14 @@ def test_a_real_robbery_replays_to_the_very_same_lines(ludopi):
 
 
 def test_a_real_supper_replays_to_the_very_same_lines_though_the_daemon_stalls(ludopi):
-    with real_daemon("kitchen", ludopi) as (daemon, pico, box):
+    with real_daemon("kitchen", ludopi) as (daemon, pico, spec):
         daemon.wait_for(event="turn")
-        pico.set_switch(f"kitchen.{box.kitchen.places['hole']}", True)
+        pico.set_switch(f"kitchen.{spec.kitchen.places['hole']}", True)
         while not json.loads(Path("state/cafard.json").read_text())["state"]["match"]["face"]:
             for closed in (True, False):  # No output says that a press has been long enough.
                 pico.set_switch("kitchen.button.roll", closed)
                 time.sleep(0.05)
-        for utensil in box.kitchen.utensils:
+        for utensil in spec.kitchen.utensils:
             pico.set_switch(f"kitchen.button.{utensil}", True)
         servo = f"kitchen.servo.{daemon.wait_for(event='turned')['utensil']}"
         daemon.wait_for(out=servo)
@@ -158,7 +158,7 @@ def test_a_torn_line_spoils_only_the_rest_of_its_part(ludopi):
 
 
 def test_a_crash_is_recorded_with_what_caused_it(ludopi, mocker):
-    bug = mocker.patch("ludopi.table.shake.ShakeDetector.change", side_effect=ZeroDivisionError)
+    bug = mocker.patch("ludopi.core.inputs.ShakeDetector.change", side_effect=ZeroDivisionError)
     with pytest.raises(ZeroDivisionError):
         record("wait 1s", "press bank.tilt")
     result = ludopi("replay", BANK, "--scenario", "bug.scn")

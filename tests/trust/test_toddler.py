@@ -17,10 +17,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from bench.trust_home import NEW_GAMES, Home, setup_of
-from ludopi.hal import BACKEND_PARTS
-from ludopi.servo import Servo
+from ludopi.core.hal import BACKEND_PARTS
+from ludopi.parts.servo import Servo
 from ludopi.store.directory import DirectoryStore
-from ludopi_sim.options import Options
+from ludopi_sim.scenario import Options
 from tests.trust.helpers import assert_replays
 
 ANY = st.integers(0, 999)  # Stands for one of a list that depends on the game.
@@ -48,7 +48,7 @@ class Toddler(RuleBasedStateMachine):
             setup = setup._replace(servos=dict.fromkeys(setup.servos, Servo((90, 180))))
         self.state = Path(mkdtemp(dir="."))
         self.home = Home(setup, DirectoryStore(self.state, pytest.fail), Options(seed, noise))
-        self.switches = setup.box.switches
+        self.switches = setup.spec.switches
         self.muted = set()
         self.play(f"command {self.new}")
 
@@ -85,7 +85,7 @@ class Toddler(RuleBasedStateMachine):
 
     @rule(number=ANY, words=st.lists(st.sampled_from(WORDS), max_size=2), player=st.integers(1, 4))
     def poke_the_page(self, number, words, player):
-        self.play(f"command {player} {pick(self.home.box.verbs, number)} {' '.join(words)}")
+        self.play(f"command {player} {pick(self.home.spec.verbs, number)} {' '.join(words)}")
 
     @rule(verb=st.sampled_from(["undo", "roll"]))
     def poke_a_large_button(self, verb):
@@ -125,7 +125,7 @@ class Toddler(RuleBasedStateMachine):
         assert self.home.heard["armed"] == 1
 
     def begin_a_supper(self):
-        hole = self.home.box.kitchen.places["hole"]
+        hole = self.home.spec.kitchen.places["hole"]
         self.use_the_way_to_a_new_game("2100ms")
         self.play("wait 8s", f"close kitchen.{hole}", "wait 1s", "press kitchen.button.roll")
         assert (self.home.heard["dealt"], self.home.heard["roll"]) == (1, 1)
@@ -136,7 +136,7 @@ class Toddler(RuleBasedStateMachine):
     [("alarme", "new table 2 normal"), *((g, new) for g in NEW_GAMES for new in NEW_GAMES[g])],
 )
 def test_a_toddler_breaks_nothing(game, new, monkeypatch):
-    monkeypatch.setattr("ludopi.recording.recorder.USUAL_PART", 500)  # A part at most rests.
+    monkeypatch.setattr("ludopi.store.recording.USUAL_PART", 500)  # A part at most rests.
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
     effort = settings(
         max_examples=int(os.environ.get("TODDLERS", 3)),

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from ludopi.store.directory import DirectoryStore
 from ludopi.units import SECOND
 from ludopi.web.access import open_access
-from ludopi.web.messages import Refusal, Why, parse
+from ludopi.web.messages import BadMessage, Why, parse
 from tests.helpers import ROOT
 from tests.rigs.lounge import KIT, Lounge
 
@@ -72,7 +72,7 @@ def test_a_page_that_comes_late_sees_the_same_as_the_first():
     lounge.open("late").say("press", game="cafard", player=1, switch="kitchen.button.u5")
     lounge.wait(0.3)
     assert lounge.state("cafard")["outputs"]["kitchen.servo.u5"] != 90
-    for game in KIT.boxes:
+    for game in KIT.specs:
         assert lounge.state(game, "late") | {"events": []} == lounge.state(game) | {"events": []}
 
 
@@ -220,7 +220,7 @@ FIELDS = ["player", "verb", "words", "switch", "off", "on", "names", "bots", "vo
 MESSAGES = st.fixed_dictionaries(
     {
         "kind": st.sampled_from(["command", "press", "move", "shake", "hint", "family"]),
-        "game": st.sampled_from(list(KIT.boxes)) | ANYTHING,
+        "game": st.sampled_from(list(KIT.specs)) | ANYTHING,
     },
     optional=dict.fromkeys(FIELDS, ANYTHING),
 )
@@ -234,7 +234,7 @@ def lounge():
 @given(message=MESSAGES)
 def test_any_message_is_taken_or_refused_and_the_game_goes_on(lounge, message):
     lounge.command("cafard", "new classic 2 hard")
-    with suppress(Refusal):
+    with suppress(BadMessage):
         lounge.say(**message)
     assert lounge.command("cafard", "new hunt 3 easy") is None
     assert lounge.daemon.game("cafard").view()["variant"] == "hunt"
@@ -255,8 +255,8 @@ def test_any_message_is_taken_or_refused_and_the_game_goes_on(lounge, message):
     ],
 )
 def test_a_message_that_cannot_be_read_gets_its_reason(data, why):
-    with pytest.raises(Refusal) as refusal:
-        parse(data, KIT.boxes)
+    with pytest.raises(BadMessage) as refusal:
+        parse(data, KIT.specs)
     assert refusal.value.message["why"] == why
     assert refusal.value.message["detail"]
 

@@ -1,8 +1,7 @@
 import re
 
-from ludopi.web.catalogue import words
 from ludopi.web.messages import Why
-from ludopi.web.site import STATIC
+from ludopi.web.site import STATIC, words
 
 
 def flat(language):

@@ -12,9 +12,8 @@ import pytest
 
 from ludopi.kit.load import load_kit
 from ludopi_wiring import STARTER
-from ludopi_wiring.folder import MANIFEST, write_pack
+from ludopi_wiring.folder import MANIFEST, Sheet, write_pack
 from ludopi_wiring.pack import Pack
-from ludopi_wiring.sheet import Sheet
 from tests.helpers import ROOT
 from tests.wiring.packs import build, labels
 
@@ -106,7 +105,7 @@ def test_a_strangers_names_stay_text():
     kit = replace(
         kit,
         name="<script>$name",
-        boxes={"<script>": SimpleNamespace(tilt_switch=None)},
+        specs={"<script>": SimpleNamespace(tilt_switch=None)},
         pi=replace(kit.pi, switches={switch: 17}, outputs={light: 12}),
         loads={light: kit.loads["bank.light.red"]},
     )

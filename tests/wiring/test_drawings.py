@@ -9,9 +9,8 @@ from xml.etree import ElementTree
 import pytest
 from gpiozero.pins.pi import PiBoardInfo
 
-from ludopi.kit.header import PI, PICO
 from ludopi.kit.load import load_kit, stock_kits
-from ludopi.kit.pinout import all_pins
+from ludopi.kit.pins import PI, PICO, all_pins
 from ludopi_wiring import KITCHEN, KITCHEN_PI
 from tests.helpers import ROOT, two_game_kit
 from tests.wiring.packs import SVG, build, labels, lines_of, linked_from

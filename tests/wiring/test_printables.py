@@ -86,7 +86,7 @@ def test_one_end_of_each_of_the_banks_reeds_is_under_its_square_mirrored(name, s
     kit, under = load_kit(name), marks(stock(name)["bank-a4.html"], "under")
     assert under.keys() == {*kit.switches, *kit.outputs} - {"bank.tilt", "bank.buzzer"}
     middle = rows // 2
-    expected = {f"bank.{each}": position(each) for each in kit.box("alarme").bank.floor} | {
+    expected = {f"bank.{each}": position(each) for each in kit.spec("alarme").bank.floor} | {
         "bank.safe": (middle, middle),
         "bank.hideout.green": (-1, middle),
         "bank.hideout.red": (rows, middle),
@@ -129,9 +129,9 @@ def test_each_switch_is_labelled_with_its_own_wires(name):
 @pytest.mark.parametrize("square", [25, 42.5])
 def test_each_pivot_is_on_its_corner_in_the_top_the_underside_and_the_mount(square):
     kit = load_kit("table")
-    sheet, kitchen = with_squares(square)["kitchen-letter.html"], kit.box("cafard").kitchen
+    sheet, kitchen = with_squares(square)["kitchen-letter.html"], kit.spec("cafard").kitchen
     top, under, mount = (marks(sheet, kind) for kind in ("top", "under", "mount"))
-    assert under.keys() == kit.box("cafard").parts - {"kitchen.buzzer"}
+    assert under.keys() == kit.spec("cafard").parts - {"kitchen.buzzer"}
     rim, width = 0.34 * square, 6.68 * square
     for each in (*kitchen.floor, *kitchen.furniture):
         x, y = position(each)

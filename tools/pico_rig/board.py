@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from ludopi.hal import OutputKind
 from ludopi.kit.kit import LOOP, PicoWiring
+from ludopi.parts import kinds
 
 GROUND = -1
 
@@ -64,10 +64,10 @@ class Pico(ABC):
         if output not in self.wiring.outputs:
             return self.pixel_level(output, self.pixels)
         hertz, duty = self.wave(output)
-        match OutputKind.of(output):
-            case OutputKind.SERVO if duty:
+        match kinds.of(output):
+            case kinds.SERVO if duty:
                 return round(duty / hertz * 1e6)
-            case OutputKind.BUZZER if duty:
+            case kinds.BUZZER if duty:
                 return hertz
         return duty
 

@@ -15,8 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ludopi.hal import OutputKind
 from ludopi.kit.kit import PicoWiring
+from ludopi.parts import kinds
 from ludopi.units import MS
 from tools.pico_rig.board import Pico, Wave
 from tools.pico_rig.pins import PixelPin, PwmPin
@@ -25,7 +25,7 @@ BUILT = Path.home() / ".cache/ludopi/rp2040"
 BLANK = BUILT / "micropython.bin"  # The flash memory of a Pico that has only MicroPython.
 EMULATOR = Path(__file__).with_name("emulator")
 IS_BUILT = BLANK.exists() and (EMULATOR / "node_modules").exists() and bool(shutil.which("node"))
-LONGEST_PERIODS = {OutputKind.SERVO: 20 * MS, OutputKind.BUZZER: 10 * MS}  # Others: 1 ms.
+LONGEST_PERIODS = {kinds.SERVO: 20 * MS, kinds.BUZZER: 10 * MS}  # Others: 1 ms.
 ENUMERATES_WITHIN = 2000 * MS
 
 
@@ -48,7 +48,7 @@ class EmulatedPico(Pico):
         self.turns: list[Turn] = []
         self.chain = PixelPin()
         self.pins = {
-            name: PwmPin(LONGEST_PERIODS.get(OutputKind.of(name), MS)) for name in wiring.outputs
+            name: PwmPin(LONGEST_PERIODS.get(kinds.of(name), MS)) for name in wiring.outputs
         }
         self._by_number: dict[int, PwmPin | PixelPin] = {
             wiring.outputs[name]: pin for name, pin in self.pins.items()

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ludopi.hal import Output, OutputKind
+from ludopi.core.hal import Output
 from ludopi.kit.kit import Kit
+from ludopi.parts import kinds
 from ludopi.units import MS
 from tools.pico_rig.emulated import EmulatedPico
 
@@ -24,10 +25,10 @@ class Shown(NamedTuple):
 
     @property
     def is_wrong(self) -> bool:
-        match OutputKind.of(self.output):
-            case OutputKind.SERVO:
+        match kinds.of(self.output):
+            case kinds.SERVO:
                 return self.error > SERVO_WITHIN
-            case OutputKind.BUZZER:
+            case kinds.BUZZER:
                 return self.error > 0.005 * self.level
         return self.error > 0.03  # A WS2812 has few steps of brightness.
 
@@ -52,10 +53,10 @@ def _levels(pico: EmulatedPico, output: str) -> Iterator[tuple[float, float]]:
         yield from ((at, pico.pixel_level(output, pixels)) for at, pixels in pico.chain.frames)
         return
     pulses = pico.pins[output].pulses
-    match OutputKind.of(output):
-        case OutputKind.SERVO:
+    match kinds.of(output):
+        case kinds.SERVO:
             yield from ((pulse.start, pulse.width) for pulse in pulses)
-        case OutputKind.BUZZER:  # Between two notes, one period is of neither.
+        case kinds.BUZZER:  # Between two notes, one period is of neither.
             for before, pulse in pairwise(pulses):
                 if abs(pulse.period - before.period) < 1 and pulse.period <= 10 * MS:
                     yield pulse.start, 1e6 / pulse.period

@@ -7,22 +7,23 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from ludopi import plugins
-from ludopi.events import Event
-from ludopi.games.cafard.box import CafardBox
-from ludopi.games.cafard.strategy import Strategy
-from ludopi.hal import Output, OutputKind, Value
+from ludopi import registry
+from ludopi.core.events import Event
+from ludopi.core.hal import Output
+from ludopi.games.cafard.bots import Strategy
+from ludopi.games.cafard.spec import CafardSpec
 from ludopi.kit.kit import Kit
 from ludopi.kit.load import load_kit
-from ludopi.servo import LEFT, RIGHT
+from ludopi.parts import kinds
+from ludopi.parts.base import Value
+from ludopi.parts.servo import LEFT, RIGHT
 from ludopi.units import MS, NEVER, Micros
 from ludopi_sim import steps
-from ludopi_sim.contacts import Contacts
-from ludopi_sim.family.play import Family
-from ludopi_sim.family.view import View
-from ludopi_sim.lines import Line
-from ludopi_sim.options import Setup
-from ludopi_sim.world.kitchen import KitchenWorld
+from ludopi_sim.cafard import KitchenWorld
+from ludopi_sim.hal import Contacts
+from ludopi_sim.scenario import Setup
+from ludopi_sim.steps import Line
+from tools.family import Family, View
 from tools.pico_rig.emulated import BLANK, EmulatedPico
 from tools.pico_rig.program import Program, running_on
 
@@ -51,7 +52,7 @@ class ChipTable:
         self.events: list[Event] = []
         self._writes: list[tuple[float, Output]] = []  # By the daemon's clock.
         self._started_by = float("inf")  # When that began, by the chip's.
-        self._kinds = {kind.name(): kind for box in kit.boxes.values() for kind in box.events}
+        self._kinds = {kind.name(): kind for spec in kit.specs.values() for kind in spec.events}
         self._lines_read = 0
 
     @property
@@ -91,7 +92,7 @@ def table_on_a_chip(
         pico = EmulatedPico(folder, kit.pico, image)
         pico.slowness = slowness
         kit_file = folder / "kit.toml"
-        kit_file.write_text(pico.on_its_port(plugins.load("kit", stock_kit).read_text()))
+        kit_file.write_text(pico.on_its_port(registry.load("kit", stock_kit).read_text()))
         usual = ("--json", "--seed=1", "--port=0", f"--kit={kit_file}", f"--state={folder}/state")
         with pico.plugged(), running_on(pico, "run", *usual, *flags) as program:
             table = ChipTable(pico, kit, program, folder / "state")
@@ -104,15 +105,15 @@ class Kitchen:
     """The simulator's bug and cutlery, moved by the chip's pins. Any damage raises."""
 
     def __init__(self, table: ChipTable) -> None:
-        kit, box = table.kit, table.kit.box("cafard")
-        assert isinstance(box, CafardBox)
-        self.view = View(box.kitchen)
-        self._table, self._pico, self._box = table, table.pico, box
-        self._contacts = Contacts(box.switches, noise=None)
+        kit, spec = table.kit, table.kit.spec("cafard")
+        assert isinstance(spec, CafardSpec)
+        self.view = View(spec.kitchen)
+        self._table, self._pico, self._spec = table, table.pico, spec
+        self._contacts = Contacts(spec.switches, noise=None)
         self.closed = self._contacts.closed
-        setup = Setup(box, kit.settings(), kit.servos, kit.supply)
+        setup = Setup(spec, kit.settings(), kit.servos, kit.supply)
         self._world = KitchenWorld(setup, self._contacts, Random(1))
-        self._moving: dict[str, Value] = dict.fromkeys(OutputKind.MOTOR.among(box.outputs), 0)
+        self._moving: dict[str, Value] = dict.fromkeys(kinds.MOTOR.among(spec.outputs), 0)
         self._moving |= dict.fromkeys(kit.servos)
         self._ends_at: Micros = NEVER
         self._hear(table.events)
@@ -121,12 +122,14 @@ class Kitchen:
         """Until somebody has won, or for that long. The players never stop to think."""
         self._ends_at = self._now + duration
         with suppress(TimeIsUp):
-            Family(self, self.view, Strategy(self._box.kitchen), variant, seed=1).play(clumsiness=0)
+            Family(self, self.view, Strategy(self._spec.kitchen), variant, seed=1).play(
+                clumsiness=0
+            )
 
     def do(self, line: Line, step: steps.Step) -> None:
         match step:
             case steps.SetContacts((switch,), closed):
-                self._world.feel_hand(self._now, switch, closed=closed)
+                self._world.on_touch(self._now, switch, closed=closed)
                 self._contacts.set(self._now, switch, closed=closed)
             case steps.Wait(duration):
                 end = self._now + duration
@@ -142,7 +145,7 @@ class Kitchen:
     def _run_until(self, moment: Micros) -> None:
         if self._now >= self._ends_at:
             raise TimeIsUp
-        for switch in self._box.switches:
+        for switch in self._spec.switches:
             self._pico.set_switch(switch, switch in self.closed)
         self._hear(self._table.run_for(moment - self._now))
         self._world.run_to(self._now)

@@ -4,11 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from ludopi.backends.libraries import PIP
-from ludopi.cli.parser import Commands
-from ludopi.cli.terminal import warn
+from ludopi.cli.terminal import Commands, warn
 from ludopi.errors import Unavailable
 from ludopi.kit.load import load_kit
-from ludopi.text.spelling import printable, quote
+from ludopi.text.parse import printable, quote
 
 
 def add_command(commands: Commands) -> None:

@@ -5,10 +5,17 @@ from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from ludopi.errors import BadInput, Unavailable
-from ludopi.files import KIB, read_text
-from ludopi_wiring.sheet import Sheet
+from ludopi.text.files import KIB, read_text
+
+
+class Sheet(NamedTuple):
+    name: str  # Its file's, such as "bank-a4.html".
+    title: str  # For the page that holds them all.
+    content: str
+
 
 MANIFEST, FORMAT = ".ludopi-pack.json", 1
 LARGEST_MANIFEST, LARGEST_SHEET = 64 * KIB, 16 * KIB * KIB

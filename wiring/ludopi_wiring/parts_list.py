@@ -8,14 +8,24 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ludopi.hal import OutputKind
-from ludopi.kit.header import PI, PICO
 from ludopi.kit.kit import LOOP, Kit
+from ludopi.kit.pins import PI, PICO
 from ludopi.kit.power import ENABLE_PULL_UP, five_volts
-from ludopi.text.spelling import printable
-from ludopi_wiring import components
-from ludopi_wiring.circuits import circuits
-from ludopi_wiring.components import DIODE, Contact, amps, ohms
+from ludopi.parts import kinds
+from ludopi.text.parse import printable
+from ludopi_wiring.circuits import (
+    DATA_RESISTOR,
+    DECOUPLING,
+    DIODE,
+    LEVEL_SHIFTER,
+    PULL_DOWN,
+    RESERVOIR,
+    TRANSISTOR,
+    Contact,
+    amps,
+    circuits,
+    ohms,
+)
 from ludopi_wiring.printables import magnets
 
 ADVICE = Path(__file__).with_name("buying.toml")
@@ -108,34 +118,34 @@ def _switches(kit: Kit) -> Iterator[Need]:
 def _outputs(kit: Kit) -> Iterator[Need]:
     pixels = kit.pico.chain.colours if kit.pico.chain else {}
     for name in kit.outputs:
-        load, kind = kit.loads[name], OutputKind.of(name)
+        load, kind = kit.loads[name], kinds.of(name)
         if name in pixels:
             yield Need("pixel", "", name)
             continue
-        if kind is OutputKind.LIGHT:
+        if kind is kinds.LIGHT:
             yield Need("light", f"{kit.build.light:g} mm", name)
-        elif kind is OutputKind.BUZZER and not load.transistor:
+        elif kind is kinds.BUZZER and not load.transistor:
             yield Need("piezo", "", name)
         else:
             yield Need(kind.value, f"{load.current} mA at most", name)
         if load.resistor:
             yield Need("resistor", ohms(load.resistor), name)
         if load.transistor:
-            yield Need("transistor", components.TRANSISTOR, name)
-            yield Need("resistor", ohms(components.PULL_DOWN), name)
+            yield Need("transistor", TRANSISTOR, name)
+            yield Need("resistor", ohms(PULL_DOWN), name)
             yield Need("diode", DIODE, name)
     if pixels:
-        yield Need("level_shifter", components.LEVEL_SHIFTER, "the WS2812s")
-        yield Need("resistor", ohms(components.DATA_RESISTOR), "the WS2812s")
-        yield Need("ceramic", components.DECOUPLING, "the level shifter")
+        yield Need("level_shifter", LEVEL_SHIFTER, "the WS2812s")
+        yield Need("resistor", ohms(DATA_RESISTOR), "the WS2812s")
+        yield Need("ceramic", DECOUPLING, "the level shifter")
 
 
 def _supply(kit: Kit) -> Iterator[Need]:
     if not (source := five_volts(kit)).draws:
         return
-    yield Need("electrolytic", components.RESERVOIR, source.name)
+    yield Need("electrolytic", RESERVOIR, source.name)
     if kit.has_own_supply:
-        kinds = {f"the {OutputKind.of(name).value}s": None for name in source.draws}
+        kinds = {f"the {kinds.of(name).value}s": None for name in source.draws}
         yield Need("supply", f"5 V, {amps(kit.supply)}", " and ".join(kinds))
 
 

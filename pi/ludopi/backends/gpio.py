@@ -8,20 +8,21 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack, closing
 from typing import Any
 
-from ludopi.backends.expanders import Expanders
 from ludopi.backends.libraries import open_factory, require_pi
-from ludopi.backends.matrix import MatrixScanner, spin
-from ludopi.backends.matrix_lines import GroupLines, Lines, PinLines, pulled_up_pin
+from ludopi.backends.matrix import GroupLines, Lines, MatrixScanner, PinLines, pulled_up_pin, spin
 from ludopi.backends.outputs import Buzzer, Device, Dimmer, LgpioServo, PinServo, close_all
+from ludopi.backends.pca9685 import Expanders
+from ludopi.core.hal import MATRIX, PCA9685, Edge, Hal, Signal
 from ludopi.errors import Unavailable, no_permission
-from ludopi.hal import MATRIX, PCA9685, Edge, Hal, OutputKind, Signal, Value
 from ludopi.kit.kit import Kit
+from ludopi.parts import kinds
+from ludopi.parts.base import PinSignal, Value
 from ludopi.units import MS, Micros
 
 # After any change, look often for a while: the debouncer then judges a contact by several
 # readings, and the buzzer is ready by the time it has.
-STIRRED_FOR: Micros = 10 * MS
-STIRRED_PERIOD: Micros = 1 * MS
+FAST_FOR: Micros = 10 * MS
+FAST_PERIOD: Micros = 1 * MS
 
 
 class GpioHal(Hal):
@@ -30,7 +31,7 @@ class GpioHal(Hal):
     ) -> None:
         """Once it is open, the HAL takes over all that `cleanup` holds."""
         self._wiring = wiring = kit.pi
-        self._stirred_until: Micros | None = None
+        self._fast_until: Micros | None = None
         self._closed: set[str] = set()
         factory = cleanup.enter_context(closing(open_factory(wiring.pin_factory, chip)))
         self._scanner = None
@@ -58,7 +59,7 @@ class GpioHal(Hal):
 
     @property
     def poll_period(self) -> Micros:
-        return STIRRED_PERIOD if self._stirred_until else self._wiring.scan_period
+        return FAST_PERIOD if self._fast_until else self._wiring.scan_period
 
     def poll(self, now: Micros) -> list[Signal]:
         signals = self._scanner.poll(now) if self._scanner else []
@@ -70,9 +71,9 @@ class GpioHal(Hal):
         if self._expanders:
             signals += self._expanders.poll(now)
         if signals:
-            self._stir(until=now + STIRRED_FOR)
-        elif self._stirred_until and now >= self._stirred_until:
-            self._stir(until=None)
+            self._scan_fast(until=now + FAST_FOR)
+        elif self._fast_until and now >= self._fast_until:
+            self._scan_fast(until=None)
         return signals
 
     def write(self, name: str, value: Value) -> None:
@@ -93,8 +94,8 @@ class GpioHal(Hal):
             return self._wiring.matrix.switches
         return self._wiring.expander_outputs if part == PCA9685 else (part,)
 
-    def _stir(self, until: Micros | None) -> None:
-        self._stirred_until = until
+    def _scan_fast(self, until: Micros | None) -> None:
+        self._fast_until = until
         for buzzer in self._buzzers:
             buzzer.stand_by(ready=bool(until))
 
@@ -116,15 +117,17 @@ def open_gpio(kit: Kit, pause: Callable[[Micros], None] = spin) -> Hal:
 
 def _open_output(name: str, kit: Kit, factory: Any, chip: int) -> Device:
     pin = kit.pi.outputs[name]
-    match OutputKind.of(name):
-        case OutputKind.BUZZER:
+    match kinds.of(name).signal:
+        case PinSignal.PITCH:
             return Buzzer(pin, factory)
-        case OutputKind.LIGHT | OutputKind.MOTOR:
+        case PinSignal.LEVEL:
             return Dimmer(pin, factory)
-        case OutputKind.SERVO if kit.pi.pin_factory == "lgpio":
+        case PinSignal.PULSE if kit.pi.pin_factory == "lgpio":
             return LgpioServo(pin, chip, kit.servos[name])
-        case OutputKind.SERVO:
+        case PinSignal.PULSE:
             return PinServo(pin, factory, kit.servos[name])
+        case None:
+            raise Unavailable(f"no pin can drive {name}. Take it out of [pi.outputs].")
 
 
 def _explain(pin_factory: str, complaint: str) -> Unavailable:

@@ -61,11 +61,11 @@ def import_factory(name: str) -> Any:
 
 
 @contextmanager
-def explained(library: str, mend: str) -> Iterator[None]:
+def explained(library: str, fix: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise Unavailable(f"the library {library} is missing ({error}). {mend}") from None
+        raise Unavailable(f"the library {library} is missing ({error}). {fix}") from None
 
 
 @contextmanager

@@ -2,12 +2,103 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import Any, Protocol
 
-from ludopi.backends.cable import Cable
-from ludopi.backends.matrix_lines import Lines
-from ludopi.hal import MATRIX, Edge, Signal
+from ludopi.core.events import Fault, Recovered
+from ludopi.core.hal import MATRIX, Edge, Signal
 from ludopi.kit.kit import EMPTY, LOOP, Matrix
-from ludopi.units import Micros
+from ludopi.units import MS, NEVER, Micros
+
+PLUG_SETTLES: Micros = 100 * MS  # A plug's pins don't all part, or meet, at once.
+
+
+class Cable:
+    def __init__(self, part: str) -> None:
+        #: While this is false, every switch stays as it was: the game must not see them go.
+        self.is_sound = True
+        self.deadline: Micros = NEVER
+        self._part = part
+        self._told_plugged = True
+
+    def watch(self, now: Micros, *, plugged: bool) -> list[Signal]:
+        signals: list[Signal] = []
+        if plugged == self._told_plugged:
+            self.deadline = NEVER
+        elif self.deadline == NEVER:
+            self.deadline = now + PLUG_SETTLES
+        elif now >= self.deadline:
+            self._told_plugged, self.deadline = plugged, NEVER
+            signals.append(Recovered(self._part) if plugged else Fault(self._part, "unplugged"))
+        self.is_sound = plugged and self._told_plugged
+        return signals
+
+
+class Lines(Protocol):
+    """Bit n stands for row n, or for column n."""
+
+    def select(self, rows: int) -> None: ...
+
+    def low_columns(self) -> int: ...
+
+
+class GroupLines:
+    """All rows in one call to lgpio, and all columns in another."""
+
+    def __init__(self, matrix: Matrix, chip: int, cleanup: ExitStack) -> None:
+        import lgpio
+
+        self._lgpio = lgpio
+        self._handle = lgpio.gpiochip_open(chip)
+        cleanup.callback(lgpio.gpiochip_close, self._handle)
+        self._first_row, self._all_rows = matrix.rows[0], (1 << len(matrix.rows)) - 1
+        self._first_column, self._all_columns = matrix.columns[0], (1 << len(matrix.columns)) - 1
+        lgpio.group_claim_output(
+            self._handle,
+            list(matrix.rows),
+            [1] * len(matrix.rows),
+            lgpio.SET_OPEN_DRAIN | lgpio.SET_PULL_UP,
+        )
+        cleanup.callback(self.select, 0)
+        lgpio.group_claim_input(self._handle, list(matrix.columns), lgpio.SET_PULL_UP)
+
+    def select(self, rows: int) -> None:
+        self._lgpio.group_write(
+            self._handle, self._first_row, ~rows & self._all_rows, self._all_rows
+        )
+
+    def low_columns(self) -> int:
+        levels: int = self._lgpio.group_read(self._handle, self._first_column)[1]
+        return ~levels & self._all_columns
+
+
+class PinLines:
+    """Pin by pin, on any gpiozero factory. A row is let go by making it an input."""
+
+    def __init__(self, matrix: Matrix, factory: Any, cleanup: ExitStack) -> None:
+        numbers = dict.fromkeys((*matrix.rows, *matrix.columns))  # In a self-test, each is both.
+        pins = {number: pulled_up_pin(number, factory, cleanup) for number in numbers}
+        self._rows = [pins[number] for number in matrix.rows]
+        self._columns = [pins[number] for number in matrix.columns]
+        self._selected = 0
+        cleanup.callback(self.select, 0)
+
+    def select(self, rows: int) -> None:
+        for n, pin in enumerate(self._rows):
+            if (rows & ~self._selected) >> n & 1:
+                pin.output_with_state(False)
+            elif (self._selected & ~rows) >> n & 1:
+                pin.input_with_pull("up")
+        self._selected = rows
+
+    def low_columns(self) -> int:
+        return sum(1 << n for n, pin in enumerate(self._columns) if not pin.state)
+
+
+def pulled_up_pin(pin: int, factory: Any, cleanup: ExitStack) -> Any:
+    from gpiozero import InputDevice
+
+    return cleanup.enter_context(InputDevice(pin, pull_up=True, pin_factory=factory)).pin
 
 
 def spin(duration: Micros) -> None:

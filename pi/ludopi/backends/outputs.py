@@ -10,9 +10,9 @@ from contextlib import ExitStack, suppress
 from itertools import count
 from typing import Any
 
-from ludopi.backends.volume import LOUDEST_DUTY, duty_for
-from ludopi.hal import Value
-from ludopi.servo import FRAME, SERVO_HZ, Servo
+from ludopi.parts.base import Value
+from ludopi.parts.buzzer import LOUDEST_DUTY, duty_for
+from ludopi.parts.servo import FRAME, SERVO_HZ, Servo
 
 DIMMING_HZ, DARK_HZ = 200, 50
 # lgpio's PWM thread sleeps for 20 ms when it has nothing to do, and can't be woken. So a silent

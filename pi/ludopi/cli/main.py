@@ -5,11 +5,11 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from importlib.metadata import version
 
-from ludopi import plugins
-from ludopi.cli.parser import Parser
-from ludopi.cli.terminal import complain, give_up_on, open_closed_streams
+from ludopi import registry
+from ludopi.cli.terminal import Parser, complain, give_up_on, open_closed_streams
 from ludopi.clock import Stopped
 from ludopi.errors import LudopiError
 
@@ -18,9 +18,7 @@ SIGPIPE = 13
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def main(
-    argv: Sequence[str] | None = None, once_imported: Callable[[], None] = lambda: None
-) -> int:
+def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     open_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -28,7 +26,6 @@ def main(
     try:
         try:
             options = _build_parser(arguments).parse_args(arguments)
-            once_imported()
             status: int = options.command(options)
         finally:
             sys.stdout.flush()  # The story so far comes before any complaint.
@@ -63,13 +60,11 @@ def main(
 def _build_parser(arguments: Sequence[str]) -> Parser:
     parser = Parser(prog="ludopi", description="Family board games, on a Raspberry Pi.")
     commands = parser.add_subcommands()
-    names = plugins.names("command")
+    names = registry.names("command")
     if arguments and arguments[0] in names:
         names = [arguments[0]]  # Import no more: the daemon starts on a small machine.
     else:
-        from importlib.metadata import version
-
         parser.add_argument("--version", action="version", version=f"ludopi {version('ludopi')}")
     for name in names:
-        plugins.load("command", name)(commands)
+        registry.load("command", name)(commands)
     return parser

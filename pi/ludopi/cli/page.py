@@ -4,11 +4,11 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
-from ludopi.cli.parser import Commands
+from ludopi.cli.terminal import Commands
 from ludopi.errors import BadInput, Unavailable, UnusableSave
 from ludopi.store import save_file
 from ludopi.store.directory import default_state
-from ludopi.text.spelling import quote
+from ludopi.text.parse import quote
 from ludopi.web.access import SAVED_AS, Link
 
 
@@ -46,7 +46,7 @@ def show_link(options: Namespace) -> int:
 
 
 def _read_link(state: Path) -> Link:
-    path = state / f"{SAVED_AS}.json"
+    path = state / "link.json"
     try:
         return Link.load(save_file.decode(path.read_bytes()))
     except PermissionError:

@@ -1,38 +1,56 @@
 """`ludopi run`: the daemon."""
 
+import select
+from collections.abc import Mapping
+from functools import partial
+from itertools import chain
+from ludopi.backends.backend import Backend
+from ludopi.background import Mailbox
+from ludopi.core.daemon import Listener
+from ludopi.core.table import Cause, Reaction
+from ludopi.kit.load import default_kit
+from ludopi.web.messages import Family
+from ludopi.web.session import Session
+from ludopi.web.site import Site, words
 import json
-from argparse import Namespace
+import os
+import sys
+import threading
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from random import Random, SystemRandom
 
-from ludopi import plugins, shelf
-from ludopi.cli.companions import add_page_flags, open_companions
-from ludopi.cli.parser import Commands
-from ludopi.cli.terminal import Log
+from ludopi import registry
+from ludopi.cli.terminal import Commands, Log, Parser
 from ludopi.clock import Stopped, stoppable_clock
-from ludopi.daemon import Daemon, Report
+from ludopi.core.daemon import Companion, Daemon, Report, Store
+from ludopi.core.events import Event
+from ludopi.core.game import Chance, GameSpec
+from ludopi.core.hal import Hal, Output
+from ludopi.core.table import Table
 from ludopi.errors import located
-from ludopi.events import Event
-from ludopi.games.game import Box, Chance
-from ludopi.hal import Output
 from ludopi.kit.kit import Kit
 from ludopi.kit.load import DEFAULT_KIT, load_kit
-from ludopi.recording.recorder import Recorder
 from ludopi.settings import Assignment
 from ludopi.store.directory import DirectoryStore, default_state
-from ludopi.story.narrator import Narrator
-from ludopi.story.records import output_as_json, record_of
-from ludopi.table.table import Table
+from ludopi.store.recording import Recorder
+from ludopi.story import Narrator, output_as_json, record_of
 from ludopi.units import Micros
+from ludopi.web.access import DEFAULT_PORT, Access, open_access
+from ludopi.web.messages import FULL_VOLUME, load_family
+
+
+HIGHEST_PORT = 65535
 
 
 def add_command(commands: Commands) -> None:
     parser = commands.add_parser("run", help="play on the kit's hardware until stopped")
     parser.add_argument("--game", help="the game to play (default: all that the kit has)")
     parser.add_argument(
-        "--kit", metavar="FILE|NAME", help=f"the wiring (default: the game's, or {DEFAULT_KIT})"
+        "--kit", metavar="FILE|NAME", help=f"the wiring (default: the game's, or {default_kit()})"
     )
     parser.add_argument("--backend", default="hardware", help="hardware (the default) or sim")
     parser.add_argument(
@@ -46,62 +64,138 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    whole_kit, boxes = choose_games(options.kit, options.game)
-    kit = replace(whole_kit, boxes={box.game: box for box in boxes})
+    whole_kit, specs = choose_games(options.kit, options.game)
+    kit = replace(whole_kit, specs={spec.game: spec for spec in specs})
     with located("--backend"):
-        open_hal = plugins.load("backend", options.backend)
+        open_backend = registry.load("backend", options.backend)
     settings = whole_kit.settings()
     settings.assign_flags(options.set)
+    assignments = [*kit.assignments, *map(Assignment.parse, options.set)]
     random = SystemRandom() if options.seed is None else Random(options.seed)
-    tables = [Table(box, settings, Chance(random), kit.servos) for box in boxes]
-    state = options.state or default_state()
+    tables = [Table(spec, settings, Chance(random), kit.servos) for spec in specs]
+    narrators = {spec.game: Narrator(spec, options.lang) for spec in specs}
 
     # What opens last closes first: the outputs go off before anything waits for a disk.
     with suppress(Stopped), ExitStack() as stack:
         clock = stack.enter_context(stoppable_clock())
-        log = stack.enter_context(closing(Log()))
+        log = stack.enter_context(closing(Log(as_json=options.json)))
         for warning in kit.warnings:
             log.warn(warning)
-        store = stack.enter_context(closing(DirectoryStore(state, log.warn)))
-        assignments = [*kit.assignments, *map(Assignment.parse, options.set)]
-        recorders = {
-            box.game: stack.enter_context(closing(Recorder(box, assignments, kit.servos, store)))
-            for box in boxes
-        }
-        beside = stack.enter_context(ExitStack())
-        hal = stack.enter_context(closing(open_hal(kit)))
-        companions = [
-            beside.enter_context(closing(companion))
-            for companion in open_companions(options, kit, hal, store, log)
-        ]
-        report = _reporter(log, store, boxes, options)
-        Daemon(tables, hal, store, report, companions, recorders).serve(clock)
+        store = stack.enter_context(closing(DirectoryStore(options.state or default_state(), log.warn)))
+        listening = stack.enter_context(ExitStack())
+        backend: Backend = open_backend(kit)
+        stack.callback(backend.hal.close)
+        family = load_family(store)
+        backend.hal.set_volume(family.volume / FULL_VOLUME)  # It lasts, with the page or without.
+        tables.sort(key=lambda table: table.name != family.game)  # So does its choice of game.
+        listeners = chain(
+            (Recorder(spec, assignments, kit.servos, store) for spec in specs),
+            [Printer(log, store, narrators, as_json=options.json), *backend.listeners],
+            _watchdog(),
+            () if options.no_page else _page(options, kit, backend, store, family, log),
+        )
+        opened = [listening.enter_context(closing(listener)) for listener in listeners]
+        clock.restart()
+        Daemon(tables, backend.hal, store, opened).serve(clock)
     return 0
 
 
-def choose_games(kit_name: str | None, game_name: str | None) -> tuple[Kit, list[Box]]:
+def choose_games(kit_name: str | None, game_name: str | None) -> tuple[Kit, list[GameSpec]]:
     if game_name is None:
-        kit = load_kit(DEFAULT_KIT if kit_name is None else kit_name)
-        return kit, list(kit.boxes.values())
+        kit = load_kit(default_kit() if kit_name is None else kit_name)
+        return kit, list(kit.specs.values())
     with located("--game"):
-        game = shelf.box_type(game_name)
-    kit = load_kit(game.default_kit if kit_name is None else kit_name)
-    return kit, [kit.box(game.game)]
+        game = registry.spec_type(game_name)
+    guest = registry.default_spec(game) if game.borrows else None
+    kit = load_kit(game.default_kit if kit_name is None else kit_name, guest)
+    return kit, [kit.spec(game.game)]
 
 
-def _reporter(log: Log, store: DirectoryStore, boxes: list[Box], options: Namespace) -> Report:
-    narrators = {box.game: Narrator(box, options.lang) for box in boxes}
+class Printer(Listener):
+    """Tells the story, or prints JSON. Its lines are made on the log's thread."""
 
-    def line_for(now: Micros, game: str, news: Output | Event) -> str:
+    def __init__(
+        self, log: Log, store: DirectoryStore, narrators: Mapping[str, Narrator], *, as_json: bool
+    ) -> None:
+        self._log, self._store, self._narrators, self._as_json = log, store, narrators, as_json
+
+    def on_reaction(self, now: Micros, table: Table, cause: Cause, reaction: Reaction) -> None:
+        for news in (*reaction.outputs, *reaction.events) if self._as_json else reaction.events:
+            self._log.print(partial(self._line, now, table.name, news))
+
+    def _line(self, now: Micros, game: str, news: Output | Event) -> str:
         if isinstance(news, Output):
-            return output_as_json(now, news)
-        store.flush()  # What the log has told is on the disk.
-        if options.json:
+            return json.dumps(record_of(now, news, reveal=False))
+        self._store.flush()  # What the log has told is on the disk.
+        if self._as_json:
             return json.dumps(record_of(now, news, reveal=False) | {"game": game})
-        return narrators[game].stamp(now) + narrators[game].tell(news)
+        return self._narrators[game].stamp(now) + self._narrators[game].tell(news)
 
-    def report(now: Micros, game: str, news: Output | Event) -> None:
-        if options.json or isinstance(news, Event):
-            log.print(lambda: line_for(now, game, news))
 
-    return report
+
+
+def add_page_flags(parser: Parser) -> None:
+    access = parser.add_mutually_exclusive_group()
+    access.add_argument("--no-page", action="store_true", help="serve no page")
+    access.add_argument(
+        "--lan", action="store_true", help="open the page to the home network, by a secret link"
+    )
+    parser.add_argument(
+        "--port", type=_port, metavar="N", help=f"the page's port (default: {DEFAULT_PORT})"
+    )
+
+
+def _watchdog() -> Iterator[Listener]:
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        from ludopi.service.watchdog import Watchdog
+
+        yield Watchdog(address)
+
+
+def _page(
+    options: Namespace, kit: Kit, backend: Backend, store: Store, family: Family, log: Log
+) -> Iterator[Listener]:
+    access = open_access(store, options.port, lan=options.lan)
+    yield (mailbox := Mailbox())
+    seed = Random(options.seed).getrandbits(32)
+    yield (session := Session(kit.specs, backend, store, family, mailbox, seed))
+
+    def serve() -> None:
+        # Until someone connects, the server costs neither time nor memory.
+        select.select([access.listener], [], [])
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The solver has no use for its pool.
+        from ludopi.web.server import Server
+
+        Server(access, Site(kit, simulated=bool(backend.hand)), session, mailbox).run()
+
+    threading.Thread(target=serve, daemon=True).start()
+    mailbox.put(lambda now, daemon: _invite(access, options, log))  # Once the tables are on.
+
+
+def _invite(access: Access, options: Namespace, log: Log) -> None:
+    log.note(lambda: _invitation(access, options.lang))
+    if options.open:
+        threading.Thread(target=_open_browser, args=(access.address,), daemon=True).start()
+
+
+def _invitation(access: Access, language: str) -> str:
+    line: str = words(language)["invitation"].format(address=access.address)
+    if not (access.link and sys.stderr.isatty()):
+        return line
+    from ludopi.web.label import qr_as_text
+
+    return f"{line}\n{qr_as_text(access.address)}"
+
+
+def _open_browser(address: str) -> None:
+    import webbrowser
+
+    # With no screen, it would start a text browser over the log.
+    if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & os.environ.keys():
+        webbrowser.open(address)
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) <= HIGHEST_PORT):
+        raise ArgumentTypeError(f"write a number from 1 to {HIGHEST_PORT}, or 0 for any free port")
+    return int(text)

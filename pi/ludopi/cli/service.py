@@ -7,17 +7,14 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ludopi.cli.companions import add_page_flags
-from ludopi.cli.parser import Commands, Parser
-from ludopi.cli.run import choose_games
-from ludopi.cli.terminal import warn
+from ludopi.cli.run import add_page_flags, choose_games
+from ludopi.cli.terminal import Commands, Parser, warn
 from ludopi.errors import BadInput, Unavailable
 from ludopi.kit.kit import Kit
-from ludopi.kit.load import DEFAULT_KIT, stock_kits
-from ludopi.service import installed
-from ludopi.service.installed import RULE_FILE, UNIT_FILE
-from ludopi.service.unit import DEFAULT_STATE, Service
-from ludopi.text.spelling import printable
+from ludopi.kit.load import default_kit, stock_kits
+from ludopi.service import unit
+from ludopi.service.unit import DEFAULT_STATE, RULE_FILE, UNIT_FILE, Service
+from ludopi.text.parse import printable
 from ludopi.web.access import DEFAULT_PORT
 
 
@@ -25,7 +22,7 @@ def add_command(commands: Commands) -> None:
     actions = commands.add_parser("service", help="play whenever the Pi is on").add_subcommands()
 
     parser = actions.add_parser("install", help="run `ludopi run` from now on, and at each boot")
-    add_kit_flags(parser, default=f"the game's, or {DEFAULT_KIT}")
+    add_kit_flags(parser, default=f"the game's, or {default_kit()}")
     parser.add_argument(
         "--state",
         type=Path,
@@ -44,7 +41,7 @@ def add_command(commands: Commands) -> None:
     parser.set_defaults(command=uninstall)
 
     parser = actions.add_parser("off", help="turn off the outputs that a killed daemon left on")
-    add_kit_flags(parser, default=f"the game's, or {DEFAULT_KIT}")
+    add_kit_flags(parser, default=f"the game's, or {default_kit()}")
     parser.set_defaults(command=turn_off)
 
 
@@ -54,20 +51,20 @@ def add_kit_flags(parser: Parser, default: str) -> None:
 
 
 def played_kit(kit_name: str | None, game_name: str | None) -> Kit:
-    kit, boxes = choose_games(kit_name, game_name)
-    return replace(kit, boxes={box.game: box for box in boxes})
+    kit, specs = choose_games(kit_name, game_name)
+    return replace(kit, specs={spec.game: spec for spec in specs})
 
 
 def install(options: Namespace) -> int:
     _require_linux()
-    from ludopi.service import account, install
+    from ludopi.service import install
 
     service = _plan(options)
     files = install.files_of(service)
-    for obstacle in account.obstacles(service):
+    for obstacle in install.obstacles(service):
         warn(obstacle)
     if options.dry_run:
-        print("\n".join(f"# {installed.path_of(file)}\n{text}" for file, text in files.items()))
+        print("\n".join(f"# {unit.path_of(file)}\n{text}" for file, text in files.items()))
         return 0
     _require_root()
     print("Starting the service...", flush=True)
@@ -86,9 +83,9 @@ def uninstall(options: Namespace) -> int:
     _require_linux()
     from ludopi.service import install
 
-    paths = [installed.path_of(file) for file in (UNIT_FILE, RULE_FILE)]
+    paths = [unit.path_of(file) for file in (UNIT_FILE, RULE_FILE)]
     present = " and ".join(str(path) for path in paths if path.exists())
-    kept = f"The saved games stay in {installed.run_flags().get('--state', DEFAULT_STATE)}."
+    kept = f"The saved games stay in {unit.run_flags().get('--state', DEFAULT_STATE)}."
     if not present:
         print("The service is not installed.")
     elif options.dry_run:
@@ -102,17 +99,17 @@ def uninstall(options: Namespace) -> int:
 
 def turn_off(options: Namespace) -> int:
     _require_linux()
-    from ludopi.service.dark import go_dark
+    from ludopi.service.dark import turn_all_off
 
-    go_dark(played_kit(options.kit, options.game))
+    turn_all_off(played_kit(options.kit, options.game))
     return 0
 
 
 def _plan(options: Namespace) -> Service:
     """Whatever `ludopi run` would refuse is refused now, and not at the next boot."""
-    from ludopi.service.account import choose_account
+    from ludopi.service.install import choose_account
 
-    kit, boxes = choose_games(options.kit, options.game)
+    kit, specs = choose_games(options.kit, options.game)
     kit.settings().assign_flags(options.set)
     for warning in kit.warnings:
         warn(warning)
@@ -121,7 +118,7 @@ def _plan(options: Namespace) -> Service:
     stock_names = {path: name for name, path in stock_kits().items()}
     kit_flags = [f"--kit={stock_names.get(source, kit_file)}"]
     if options.game:
-        kit_flags.append(f"--game={boxes[0].game}")
+        kit_flags.append(f"--game={specs[0].game}")
     if options.port == 0:
         raise BadInput("--port: with 0, the page would move at each start. Name a port.")
     wishes = {"--json": options.json, "--lan": options.lan, "--no-page": options.no_page}
@@ -154,7 +151,7 @@ def _require_linux() -> None:
 
 
 def _require_root() -> None:
-    if not installed.is_booted_by_systemd():
+    if not unit.is_booted_by_systemd():
         raise Unavailable("systemd doesn't run this machine. Start `ludopi run` some other way.")
     if os.geteuid() != 0:
         raise Unavailable(f"this needs root. Run: sudo {_typed(*sys.argv[1:])}")

@@ -1,17 +1,54 @@
-"""Messages to whoever runs the command."""
+"""What all commands share: their parser, their messages and their log."""
 
+import argparse
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from itertools import count
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, Any, TextIO, TypeAlias
 
 from ludopi.background import Background
-from ludopi.text.spelling import printable
+from ludopi.story import LANGUAGES, system_language
+from ludopi.text.parse import printable
+
+if TYPE_CHECKING:
+    Commands: TypeAlias = argparse._SubParsersAction["Parser"]
+else:
+    Commands = argparse._SubParsersAction
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # A shortened flag would stop working as soon as a longer one is added beside it.
+        super().__init__(allow_abbrev=False, **options)
+
+    def add_subcommands(self) -> Commands:
+        return self.add_subparsers(required=True, metavar="COMMAND")
+
+    def add_play_flags(self) -> None:
+        self.add_argument(
+            "--set",
+            action="append",
+            default=[],
+            metavar="KEY=VALUE",
+            help="change a setting, such as input.debounce=8ms; can be repeated",
+        )
+        self.add_argument(
+            "--json", action="store_true", help="print outputs and events, one JSON object a line"
+        )
+        self.add_argument(
+            "--lang",
+            choices=LANGUAGES,
+            type=str.lower,
+            default=system_language(),
+            help="the story's language (default: the system's)",
+        )
+
 
 LOG_BACKLOG = 1000
 LOG_PATIENCE = 1.0
+LOST = "({} lines are missing here: they were not read in time.)"
 
 
 def open_closed_streams() -> None:
@@ -38,25 +75,56 @@ def warn(message: str) -> None:
 
 
 class Log:
-    """The daemon's output. A terminal that hangs or goes away holds up nothing but the log."""
+    """The daemon's output. A reader that hangs or goes away holds up nothing but the log.
 
-    def __init__(self) -> None:
+    Past its backlog it drops the oldest lines, and says how many where they are missing.
+    """
+
+    def __init__(self, *, as_json: bool = False) -> None:
         self._writer = Background(LOG_BACKLOG)
+        self._out = _Stream(sys.stdout, '{{"lost": {}}}' if as_json else LOST)
+        self._errors = _Stream(sys.stderr, LOST)
 
     def print(self, make_line: Callable[[], str]) -> None:
-        self._writer.submit(lambda: _write(sys.stdout, make_line()))
+        self._writer.submit(self._out.job(make_line))
 
     def note(self, make_line: Callable[[], str]) -> None:
-        self._writer.submit(lambda: _write(sys.stderr, make_line()))
+        self._writer.submit(self._errors.job(make_line))
 
     def warn(self, message: str) -> None:
         self.note(lambda: f"warning: {printable(message)}")
 
     def close(self) -> None:
         self._writer.close(LOG_PATIENCE)
+        if lost := self._out.unwritten:
+            last_words = Background(backlog=1)  # Standard error may hang too.
+            last_words.submit(
+                self._errors.job(lambda: f"the last {lost} lines were not read in time.")
+            )
+            last_words.close(LOG_PATIENCE)
 
 
-def _write(stream: TextIO, line: str) -> None:
-    # Past Python's buffer, whose lock a stalled write would hold against the way out.
-    with suppress(OSError):
-        os.write(stream.fileno(), f"{line}\n".encode(stream.encoding, "replace"))
+class _Stream:
+    def __init__(self, stream: TextIO, gap: str) -> None:
+        self._stream, self._gap = stream, gap
+        self._numbers = count(1)
+        self._queued = self._written = 0
+
+    @property
+    def unwritten(self) -> int:
+        return self._queued - self._written
+
+    def job(self, make_line: Callable[[], str]) -> Callable[[], None]:
+        self._queued = number = next(self._numbers)
+        return lambda: self._write(number, make_line())
+
+    def _write(self, number: int, line: str) -> None:
+        if (lost := number - self._written - 1) > 0:
+            line = f"{self._gap.format(lost)}\n{line}"
+        try:  # Past Python's buffer, whose lock a stalled write would hold against the way out.
+            os.write(self._stream.fileno(), f"{line}\n".encode(self._stream.encoding, "replace"))
+        except BlockingIOError:
+            return
+        except OSError:  # Nobody is left to tell.
+            pass
+        self._written = number

@@ -2,45 +2,114 @@
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
-from ludopi import plugins
+from ludopi import registry
+from ludopi.backends.backend import is_needed
 from ludopi.backends.libraries import require_pi
-from ludopi.backends.needs import is_needed
-from ludopi.doctor.finding import Finding, Grade
-from ludopi.doctor.machine import check_power, describe_machine
-from ludopi.doctor.service import check_service
+from ludopi.doctor.machine import CheckResult, Grade, check_power, describe_machine
 from ludopi.errors import Unavailable
 from ludopi.kit.kit import Kit
-from ludopi.text.spelling import quote
+from ludopi.service import unit
+from ludopi.text.parse import quote
 
 
-def examine(kit: Kit, *, is_the_services: bool) -> Iterator[Finding]:
+def examine(kit: Kit, *, is_the_services: bool) -> Iterator[CheckResult]:
     whose = ", as in the service" * is_the_services
-    yield Finding("kit", Grade.FINE, f"{quote(kit.name)}, for {' and '.join(kit.boxes)}{whose}.")
-    yield from (Finding("kit", Grade.DOUBT, warning) for warning in kit.warnings)
+    yield CheckResult(
+        "kit", Grade.FINE, f"{quote(kit.name)}, for {' and '.join(kit.specs)}{whose}."
+    )
+    yield from (CheckResult("kit", Grade.DOUBT, warning) for warning in kit.warnings)
     yield from _check_pi(kit)
-    for name in plugins.names("check"):
-        yield from plugins.load("check", name)(kit)
+    for name in registry.names("check"):
+        yield from registry.load("check", name)(kit)
     if sys.platform == "linux":
         yield from check_service(plays_this_kit=is_the_services)
 
 
-def _check_pi(kit: Kit) -> Iterator[Finding]:
+def _check_pi(kit: Kit) -> Iterator[CheckResult]:
     machine, needed = describe_machine(), is_needed(kit.pi, kit)
     try:
         require_pi()
     except Unavailable as error:
         if needed:
-            mend = "A kit that is all on a Pico, such as bank-pico, plays on any computer."
-            yield Finding("model", Grade.FAILED, f"{machine}: {error} {mend}")
+            fix = "A kit that is all on a Pico, such as bank-pico, plays on any computer."
+            yield CheckResult("model", Grade.FAILED, f"{machine}: {error} {fix}")
         else:
-            yield Finding("model", Grade.FINE, f"{machine}. This kit needs no Pi.")
+            yield CheckResult("model", Grade.FINE, f"{machine}. This kit needs no Pi.")
         return
-    yield Finding("model", Grade.FINE, f"{machine}.")
+    yield CheckResult("model", Grade.FINE, f"{machine}.")
     yield check_power()
     if needed:
         from ludopi.doctor.header import check_header  # It imports on Linux only.
 
         yield from check_header(kit.pi)
     else:
-        yield Finding("pins", Grade.ASIDE, "this kit uses none of the Pi's.")
+        yield CheckResult("pins", Grade.ASIDE, "this kit uses none of the Pi's.")
+
+
+TOPIC = "service"
+WHY = "See why with `journalctl -u ludopi -n 20`."
+FORGETFUL = ("overlay", "tmpfs")
+
+
+def check_service(*, plays_this_kit: bool) -> Iterator[CheckResult]:
+    if not unit.is_booted_by_systemd():
+        yield CheckResult(TOPIC, Grade.ASIDE, "systemd doesn't run this machine.")
+        return
+    if not unit.path_of(unit.UNIT_FILE).exists():
+        yield CheckResult(
+            TOPIC, Grade.ASIDE, "none. To play at boot, use `ludopi service install`."
+        )
+        return
+    try:
+        shown = unit.properties("ActiveState", "SubState", "UnitFileState", "NRestarts")
+    except Unavailable as error:
+        yield CheckResult(TOPIC, Grade.ASIDE, str(error))
+        return
+    yield _check_running(shown, Grade.FAILED if plays_this_kit else Grade.DOUBT)
+    if shown.get("UnitFileState") != "enabled":
+        fix = "Run `sudo systemctl enable ludopi`."
+        yield CheckResult(TOPIC, Grade.DOUBT, f"it won't start at boot. {fix}")
+    state = unit.run_flags().get("--state")
+    if state and _file_system_of(Path(state)) in FORGETFUL:
+        yield CheckResult(
+            TOPIC,
+            Grade.DOUBT,
+            f"{state} is kept in memory, so games won't outlive a power cut. "
+            "Mount a writable partition there: see docs/reference/pi.md.",
+        )
+
+
+def _check_running(shown: dict[str, str], if_failing: Grade) -> CheckResult:
+    restarts = shown.get("NRestarts", "0")
+    match shown.get("ActiveState"), restarts:
+        case "active", "0":
+            return CheckResult(TOPIC, Grade.FINE, "it is running.")
+        case "active", _:
+            return CheckResult(
+                TOPIC, Grade.DOUBT, f"it is running, after restart {restarts}. {WHY}"
+            )
+        case "inactive", _:
+            return CheckResult(
+                TOPIC, Grade.DOUBT, "it is stopped. Run `sudo systemctl start ludopi`."
+            )
+        case "activating", "0" if shown.get("SubState") == "start":
+            return CheckResult(TOPIC, Grade.FINE, "it is starting.")
+        case "deactivating", "0":
+            return CheckResult(TOPIC, Grade.DOUBT, "it is stopping. Look again in a moment.")
+    return CheckResult(TOPIC, if_failing, f"it keeps failing. {WHY}")
+
+
+def _file_system_of(folder: Path) -> str:
+    """The last mount above it is the one that shows."""
+    try:
+        mounts = unit.path_of("proc/mounts").read_text("utf-8", "replace")
+    except OSError:
+        return ""
+    kinds = [
+        kind
+        for _, place, kind, *_ in (line.split(" ") for line in mounts.splitlines())
+        if folder.is_relative_to(place.replace("\\040", " "))
+    ]
+    return kinds[-1] if kinds else ""

@@ -1,20 +1,21 @@
 """The Pi's header: its gpiochip, the kit's pins, and the I²C bus. No line is ever requested."""
 
+import grp
+import os
+import pwd
+import stat
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from ludopi.backends import chip as chips
 from ludopi.backends.chip import Chip, find_chip, held_by_ludopi
-from ludopi.backends.expanders import explain_silence, open_bus
-from ludopi.backends.pca9685 import MODE1
-from ludopi.doctor.finding import Finding, Grade
-from ludopi.doctor.libraries import check_libraries
-from ludopi.doctor.permissions import denial, is_denied
+from ludopi.backends.pca9685 import MODE1, explain_silence, open_bus
+from ludopi.doctor.machine import CheckResult, Grade, check_libraries
 from ludopi.errors import Unavailable
-from ludopi.kit.header import I2C_PINS, SERIAL_PINS, SPI_PINS
 from ludopi.kit.kit import PiWiring
+from ludopi.kit.pins import I2C_PINS, SERIAL_PINS, SPI_PINS
 from ludopi.processes import is_the_service
 
 # While one of these is on, it has its pins without the gpiochip's knowing.
@@ -26,17 +27,21 @@ INTERFACES = (
 PI_5_DEBUG_PORT = "ttyAMA10"  # It is serial0 there, and has a socket of its own.
 
 
-def check_header(wiring: PiWiring) -> Iterator[Finding]:
+def check_header(wiring: PiWiring) -> Iterator[CheckResult]:
     try:
         chip = find_chip(wiring.chip_label)
     except Unavailable as error:
         denied = sorted(filter(is_denied, chips.DEVICES.glob("gpiochip*")))
-        yield denial(denied[0], "gpio") if denied else Finding("gpiochip", Grade.FAILED, str(error))
+        yield (
+            denial(denied[0], "gpio")
+            if denied
+            else CheckResult("gpiochip", Grade.FAILED, str(error))
+        )
         yield from check_libraries(wiring.pin_factory, chip=None)
-        yield Finding("pins", Grade.ASIDE, "they can't be looked at without the gpiochip.")
+        yield CheckResult("pins", Grade.ASIDE, "they can't be looked at without the gpiochip.")
     else:
         with closing(chip):
-            yield Finding("gpiochip", Grade.FINE, f"{chip.device} is {chip.label}.")
+            yield CheckResult("gpiochip", Grade.FINE, f"{chip.device} is {chip.label}.")
             yield from check_libraries(wiring.pin_factory, chip.number)
             yield _check_permissions(wiring, chip)
             yield from _check_pins(wiring, chip)
@@ -44,14 +49,14 @@ def check_header(wiring: PiWiring) -> Iterator[Finding]:
     yield from _check_i2c(wiring)
 
 
-def _check_permissions(wiring: PiWiring, chip: Chip) -> Finding:
+def _check_permissions(wiring: PiWiring, chip: Chip) -> CheckResult:
     memory = chips.DEVICES / "gpiomem"
     if wiring.pin_factory != "lgpio" and is_denied(memory):
         return denial(memory, "gpio")
-    return Finding("permissions", Grade.FINE, f"you may open {chip.device}.")
+    return CheckResult("permissions", Grade.FINE, f"you may open {chip.device}.")
 
 
-def _check_pins(wiring: PiWiring, chip: Chip) -> Iterator[Finding]:
+def _check_pins(wiring: PiWiring, chip: Chip) -> Iterator[CheckResult]:
     held: defaultdict[tuple[Grade, str], list[int]] = defaultdict(list)
     for pin in sorted(wiring.pins):
         if (pid := chip.reserver_of(pin)) is not None:
@@ -59,9 +64,9 @@ def _check_pins(wiring: PiWiring, chip: Chip) -> Iterator[Finding]:
         elif complaint := chip.user_of(pin):
             held[Grade.FAILED, f"{complaint}, or move the part to a free pin."].append(pin)
     for (grade, text), pins in held.items():
-        yield Finding("pins", grade, f"{_name(pins, wiring)}: {text}")
+        yield CheckResult("pins", grade, f"{_name(pins, wiring)}: {text}")
     if not held:
-        yield Finding("pins", Grade.FINE, f"the kit's {len(wiring.pins)} are free.")
+        yield CheckResult("pins", Grade.FINE, f"the kit's {len(wiring.pins)} are free.")
 
 
 def _played_by(pid: int) -> tuple[Grade, str]:
@@ -70,11 +75,11 @@ def _played_by(pid: int) -> tuple[Grade, str]:
     return Grade.DOUBT, f"{held_by_ludopi(pid)} before you start another."
 
 
-def _check_interfaces(wiring: PiWiring) -> Iterator[Finding]:
+def _check_interfaces(wiring: PiWiring) -> Iterator[CheckResult]:
     for interface, device, its_pins, switch in INTERFACES:
         pins, path = sorted(wiring.pins.keys() & its_pins), chips.DEVICES / device
         if pins and path.exists() and path.resolve().name != PI_5_DEBUG_PORT:
-            yield Finding(
+            yield CheckResult(
                 "pins",
                 Grade.DOUBT,
                 f"{_name(pins, wiring)}: shared with {interface}, which is on. "
@@ -88,20 +93,20 @@ def _name(pins: list[int], wiring: PiWiring) -> str:
     return ", ".join(f"GPIO{pin} ({wiring.pins[pin]})" for pin in pins)
 
 
-def _check_i2c(wiring: PiWiring) -> Iterator[Finding]:
+def _check_i2c(wiring: PiWiring) -> Iterator[CheckResult]:
     device: Path = chips.DEVICES / f"i2c-{wiring.i2c_bus}"
     if not wiring.expanders:
-        yield Finding("I²C", Grade.ASIDE, "this kit doesn't use it.")
+        yield CheckResult("I²C", Grade.ASIDE, "this kit doesn't use it.")
     elif is_denied(device):
         yield denial(device, "i2c")
     else:
         try:
             yield from _call_expanders(wiring)
         except Unavailable as error:
-            yield Finding("I²C", Grade.FAILED, str(error))
+            yield CheckResult("I²C", Grade.FAILED, str(error))
 
 
-def _call_expanders(wiring: PiWiring) -> Iterator[Finding]:
+def _call_expanders(wiring: PiWiring) -> Iterator[CheckResult]:
     """Reading a register is one whole transfer, so it can't cut into a daemon's."""
     with ExitStack() as cleanup:
         bus = open_bus(wiring.i2c_bus, cleanup)
@@ -109,6 +114,32 @@ def _call_expanders(wiring: PiWiring) -> Iterator[Finding]:
             try:
                 bus.read_byte_data(address, MODE1)
             except OSError as error:
-                yield Finding("I²C", Grade.FAILED, explain_silence(address, wiring.i2c_bus, error))
+                yield CheckResult(
+                    "I²C", Grade.FAILED, explain_silence(address, wiring.i2c_bus, error)
+                )
             else:
-                yield Finding("I²C", Grade.FINE, f"a chip answers at {address:#x}.")
+                yield CheckResult("I²C", Grade.FINE, f"a chip answers at {address:#x}.")
+
+
+def is_denied(device: Path) -> bool:
+    return device.exists() and not os.access(device, os.R_OK | os.W_OK, effective_ids=True)
+
+
+def denial(device: Path, usual_group: str) -> CheckResult:
+    fix = _mend(device, usual_group)
+    return CheckResult("permissions", Grade.FAILED, f"you may not open {device}. {fix}")
+
+
+def _mend(device: Path, usual_group: str) -> str:
+    status, read_write = device.stat(), stat.S_IRGRP | stat.S_IWGRP
+    if status.st_gid and status.st_mode & read_write == read_write:
+        with suppress(KeyError):
+            group = grp.getgrgid(status.st_gid)
+            if pwd.getpwuid(os.geteuid()).pw_name in group.gr_mem:
+                return f"You joined {group.gr_name} after this login: log out, and in again."
+            return f"Run `sudo usermod -aG {group.gr_name} $USER`, then log in again."
+    rule = f'KERNEL=="{device.name.rstrip("0123456789")}*", GROUP="{usual_group}", MODE="0660"'
+    return (
+        f"It belongs to no group that you could join. Run `sudo groupadd -rf {usual_group}; "
+        f"echo '{rule}' | sudo tee /etc/udev/rules.d/99-{usual_group}.rules`, then reboot."
+    )

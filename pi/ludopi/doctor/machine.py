@@ -1,13 +1,31 @@
-"""Which computer this is, and whether it gets enough power."""
+"""A finding, and the checks of the computer itself: its model, its power and its pin libraries."""
 
 import platform
 import re
 import struct
+from collections.abc import Iterator
 from contextlib import suppress
+from enum import Enum
+from importlib.metadata import Distribution, distributions
+from typing import NamedTuple
 
-from ludopi.doctor.finding import Finding, Grade
+from ludopi.backends.libraries import PIP, import_factory, open_factory
 from ludopi.errors import Unavailable
-from ludopi.service.installed import call, path_of
+from ludopi.service.unit import call, path_of
+
+
+class Grade(Enum):
+    FINE = "ok"
+    ASIDE = "--"  # The kit doesn't need it, or it couldn't be looked at.
+    DOUBT = "note"
+    FAILED = "FAIL"  # The kit can't play like this.
+
+
+class CheckResult(NamedTuple):
+    topic: str
+    grade: Grade
+    text: str  # If something is wrong, it ends with the mend.
+
 
 LOW_NOW, LOW_SINCE_BOOT = 1 << 0, 1 << 16  # In the answer to `vcgencmd get_throttled`.
 MORE_POWER = (
@@ -26,17 +44,17 @@ def describe_machine() -> str:
     return f"{model()}, with a {struct.calcsize('P') * 8}-bit Python {platform.python_version()}"
 
 
-def check_power() -> Finding:
+def check_power() -> CheckResult:
     flags, alarm = _firmware_flags(), _kernels_alarm()
     if alarm or (flags or 0) & LOW_NOW:
-        return Finding("power", Grade.FAILED, f"the Pi's voltage is too low. {MORE_POWER}")
+        return CheckResult("power", Grade.FAILED, f"the Pi's voltage is too low. {MORE_POWER}")
     if flags is not None and flags & LOW_SINCE_BOOT:
-        return Finding("power", Grade.DOUBT, f"the voltage has dipped since boot. {MORE_POWER}")
+        return CheckResult("power", Grade.DOUBT, f"the voltage has dipped since boot. {MORE_POWER}")
     if flags is not None:
-        return Finding("power", Grade.FINE, "no under-voltage since boot.")
+        return CheckResult("power", Grade.FINE, "no under-voltage since boot.")
     if alarm is not None:
-        return Finding("power", Grade.FINE, "no under-voltage at the moment.")
-    return Finding("power", Grade.ASIDE, "it can't be read. Try `sudo vcgencmd get_throttled`.")
+        return CheckResult("power", Grade.FINE, "no under-voltage at the moment.")
+    return CheckResult("power", Grade.ASIDE, "it can't be read. Try `sudo vcgencmd get_throttled`.")
 
 
 def _firmware_flags() -> int | None:
@@ -53,4 +71,56 @@ def _kernels_alarm() -> bool | None:
         with suppress(OSError):
             if (sensor / "name").read_text().strip() == "rpi_volt":
                 return (sensor / "in0_lcrit_alarm").read_text().strip() == "1"
+    return None
+
+
+TOPIC = "libraries"
+BEHIND = {"lgpio": ("lgpio",), "rpi.gpio": ("RPi.GPIO", "rpi-lgpio")}  # By pin factory.
+RP1_MODELS = ("Raspberry Pi 5", "Raspberry Pi Compute Module 5")
+USE_LGPIO = 'Set pin_factory = "lgpio" in the kit.'
+
+
+def check_libraries(pin_factory: str, chip: int | None) -> Iterator[CheckResult]:
+    found = {name: each for name in ("gpiozero", *BEHIND[pin_factory]) if (each := _find(name))}
+    is_used = pin_factory != "lgpio"
+    if _overwrite_each_other(_find("RPi.GPIO"), _find("rpi-lgpio")):
+        yield CheckResult(
+            TOPIC,
+            Grade.FAILED if is_used else Grade.DOUBT,
+            "RPi.GPIO and rpi-lgpio are installed over each other. "
+            f"Run `{PIP} uninstall -y RPi.GPIO rpi-lgpio`, then install one of them again.",
+        )
+        if is_used:
+            return
+    if trouble := _try_out(pin_factory, chip):
+        yield CheckResult(TOPIC, Grade.FAILED, trouble)
+    elif "RPi.GPIO" in found and "rpi-lgpio" not in found and model().startswith(RP1_MODELS):
+        yield CheckResult(TOPIC, Grade.FAILED, f"RPi.GPIO doesn't work on a Pi 5. {USE_LGPIO}")
+    else:
+        versions = ", ".join(f"{name} {each.version}" for name, each in found.items())
+        yield CheckResult(TOPIC, Grade.FINE, f"{versions}.")
+
+
+def _find(name: str) -> Distribution | None:
+    return next(iter(distributions(name=name)), None)
+
+
+def _overwrite_each_other(one: Distribution | None, other: Distribution | None) -> bool:
+    """One in a venv merely hides one of the system's."""
+    return bool(one and other and str(one.locate_file("")) == str(other.locate_file("")))
+
+
+def _try_out(pin_factory: str, chip: int | None) -> str | None:
+    """A factory that is opened and closed has touched no pin."""
+    try:
+        if chip is None:
+            import_factory(pin_factory)
+        else:
+            open_factory(pin_factory, chip).close()
+    except Unavailable as error:
+        return str(error)
+    except Exception as error:  # Each library has errors of its own.
+        again = f"Install it again with `{PIP} install --force-reinstall 'lgpio>=0.2.2'`."
+        fix = again if pin_factory == "lgpio" else USE_LGPIO
+        return f"{BEHIND[pin_factory][0]} doesn't work here ({error}). {fix}"
     return None

@@ -3,41 +3,39 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 
-from ludopi.games.game import Box
-from ludopi.hal import OutputKind
-from ludopi.kit.header import Header, pwm_slice
+from ludopi.core.game import GameSpec
 from ludopi.kit.kit import Kit
-from ludopi.kit.wiring_reader import PartUse, WiringReader
-from ludopi.text.document import Node
+from ludopi.kit.pins import Header, pwm_slice
+from ludopi.kit.wiring import PartUse, WiringReader
+from ludopi.parts import kinds
+from ludopi.parts.base import PinSignal
+from ludopi.text.toml import Node
 
 # Outputs of one group run at one frequency on a Pico. A buzzer's changes with every note.
-PWM_GROUP = {OutputKind.SERVO: "50 Hz", OutputKind.LIGHT: "1 kHz", OutputKind.MOTOR: "1 kHz"}
+PWM_GROUP: dict[PinSignal | None, str] = {PinSignal.PULSE: "50 Hz", PinSignal.LEVEL: "1 kHz"}
 
 Finding = tuple[Node, str]
 
 
 def find_problems(kit: Kit, pi: WiringReader, pico: WiringReader) -> Iterator[Finding]:
-    must_not_run_wild = {
-        *OutputKind.BUZZER.among(kit.outputs),
-        *OutputKind.MOTOR.among(kit.outputs),
-    }
-    yield from _misplaced(pi, must_not_run_wild)
+    must_start_off = {name for name in kit.outputs if kinds.of(name).must_start_off}
+    yield from _misplaced(pi, must_start_off)
     yield from _misplaced(pico, ())
     yield from _sharing_pwm(pico, kit.pico.outputs)
     yield from _wired_twice([*pi.parts, *pico.parts])
     for name, node in pi.parts:
-        if name in must_not_run_wild and name in kit.pi.expander_outputs:
+        if name in must_start_off and name in kit.pi.expander_outputs:
             yield (
                 node,
                 f"{name} is on a PCA9685, which would go on driving it if the Pi died. "
                 "Give it a pin in [pi.outputs].",
             )
-    for box in kit.boxes.values():
-        yield from _missing(kit, box, pi, pico)
+    for spec in kit.specs.values():
+        yield from _missing(kit, spec, pi, pico)
 
 
 def find_warnings(kit: Kit, pi: WiringReader) -> Iterator[Finding]:
-    servos = OutputKind.SERVO.among(kit.pi.outputs)
+    servos = kinds.SERVO.among(kit.pi.outputs)
     for use in pi.pins:
         if use.by in servos:
             yield (
@@ -65,10 +63,10 @@ def _misplaced(reader: WiringReader, must_start_low: Collection[str]) -> Iterato
         else:
             continue
         if use.by in must_start_low:
-            mend = _move_to(header, "a free pin that starts low", free - header.high_at_boot)
+            fix = _move_to(header, "a free pin that starts low", free - header.high_at_boot)
         else:
-            mend = _move_to(header, "a free pin", free)
-        yield use.node, f"{use.by} is on {header.prefix}{use.pin}, {why}. {mend}"
+            fix = _move_to(header, "a free pin", free)
+        yield use.node, f"{use.by} is on {header.prefix}{use.pin}, {why}. {fix}"
 
 
 def _move_to(header: Header, what: str, pins: Collection[int]) -> str:
@@ -87,15 +85,15 @@ def _sharing_pwm(pico: WiringReader, outputs: Collection[str]) -> Iterator[Findi
             continue
         if first.pin % 2 == use.pin % 2:
             why = "the same PWM channel as {}, so they would do the same"
-        elif len({PWM_GROUP.get(OutputKind.of(each.by), each.by) for each in (first, use)}) > 1:
+        elif len({PWM_GROUP.get(kinds.of(each.by).signal, each.by) for each in (first, use)}) > 1:
             why = "the same PWM slice as {}, and they need different frequencies"
         else:
             continue
         other = f"{first.by} on GP{first.pin} (line {first.node.line})"
-        mend = "Put it beside an output of its own kind."
+        fix = "Put it beside an output of its own kind."
         if calm:
-            mend = f"Give it a slice that no output uses: {' or '.join(f'GP{n}' for n in calm)}."
-        yield use.node, f"{use.by} is on GP{use.pin}, {why.format(other)}. {mend}"
+            fix = f"Give it a slice that no output uses: {' or '.join(f'GP{n}' for n in calm)}."
+        yield use.node, f"{use.by} is on GP{use.pin}, {why.format(other)}. {fix}"
 
 
 def _wired_twice(parts: Sequence[PartUse]) -> Iterator[Finding]:
@@ -106,13 +104,13 @@ def _wired_twice(parts: Sequence[PartUse]) -> Iterator[Finding]:
             yield node, f"{name} is wired twice, also on line {first.line}. Keep one."
 
 
-def _missing(kit: Kit, box: Box, *readers: WiringReader) -> Iterator[Finding]:
+def _missing(kit: Kit, spec: GameSpec, *readers: WiringReader) -> Iterator[Finding]:
     """The mend names the board that has most of the game's other parts."""
-    needed = box.parts
+    needed = spec.parts
     table = max(readers, key=lambda reader: sum(name in needed for name, _ in reader.parts)).table
-    for names, wired, mend in (
-        (box.switches, kit.switches, f"a pin in [{table.key}.switches] or a cell of its matrix"),
-        (box.outputs, kit.outputs, f"a pin in [{table.key}.outputs]"),
+    for names, wired, fix in (
+        (spec.switches, kit.switches, f"a pin in [{table.key}.switches] or a cell of its matrix"),
+        (spec.outputs, kit.outputs, f"a pin in [{table.key}.outputs]"),
     ):
         if lacking := [name for name in names if name not in wired]:
-            yield table, f"{box.game} needs {', '.join(lacking)}. Give each {mend}."
+            yield table, f"{spec.game} needs {', '.join(lacking)}. Give each {fix}."

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ludopi.text.document import Node
-from ludopi.text.values import parse_quantity
+from ludopi.text.parse import parse_quantity
+from ludopi.text.toml import Node
 
 MICROMETRES = {"cm": 10_000, "mm": 1000}
 

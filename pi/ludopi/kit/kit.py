@@ -1,16 +1,18 @@
 """A kit, once it is read and checked. Pins are BCM numbers on a Pi, and GP on a Pico."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import TypedDict
 
+from ludopi.core.game import GameSpec
+from ludopi.core.table import default_settings
 from ludopi.errors import BadInput
-from ludopi.games.game import Box
 from ludopi.kit.dimensions import Dimensions
-from ludopi.kit.header import PI, PICO, Header
-from ludopi.kit.loads import Load
-from ludopi.servo import Servo
+from ludopi.kit.pins import PI, PICO, Header
+from ludopi.parts import kinds
+from ludopi.parts.base import Load
+from ludopi.parts.servo import Servo
 from ludopi.settings import Assignment, Settings
-from ludopi.table.table import default_settings
 from ludopi.units import Micros
 
 EMPTY = ""
@@ -125,7 +127,7 @@ class PicoWiring(Wiring):
 class Kit:
     source: str
     name: str
-    boxes: Mapping[str, Box]  # By game.
+    specs: Mapping[str, GameSpec]  # By game.
     assignments: tuple[Assignment, ...]
     pi: PiWiring
     pico: PicoWiring
@@ -149,13 +151,47 @@ class Kit:
     def outputs(self) -> list[str]:
         return [*self.pi.all_outputs, *self.pico.all_outputs]
 
-    def box(self, game: str) -> Box:
-        if game not in self.boxes:
+    def spec(self, game: str) -> GameSpec:
+        if game not in self.specs:
             raise BadInput(f"{self.source} has no parts for {game}. Choose another --kit.")
-        return self.boxes[game]
+        return self.specs[game]
+
+    def switch_kind(self, switch: str) -> kinds.SwitchKind:
+        """As the game that it was built for says. Those that borrow come last."""
+        owners = (spec for spec in self.specs.values() if switch in spec.switches)
+        return next(owners).switch_kind(switch)
 
     def settings(self) -> Settings:
-        settings = default_settings(*self.boxes.values())
+        settings = default_settings(*self.specs.values())
         for assignment in self.assignments:
             settings.assign(assignment)
         return settings
+
+
+class Group(TypedDict):
+    title: str
+    rows: list[str]
+    columns: list[str]
+    cells: list[list[str]]  # By row, then column: a switch's name, LOOP or EMPTY.
+
+
+def switch_map(kit: Kit) -> list[Group]:
+    """Ready for JSON. Switches on pins of their own make one row, whose wire is the ground."""
+    return [group for board, wiring in kit.wirings.items() for group in _groups(board, wiring)]
+
+
+def _groups(board: Header, wiring: Wiring) -> Iterator[Group]:
+    if matrix := wiring.matrix:
+        yield Group(
+            title=f"{board.name} matrix",
+            rows=[f"{board.prefix}{pin}" for pin in matrix.rows],
+            columns=[f"{board.prefix}{pin}" for pin in matrix.columns],
+            cells=[list(row) for row in matrix.cells],
+        )
+    if wiring.switches:
+        yield Group(
+            title=f"{board.name} pins",
+            rows=["GND"],
+            columns=[f"{board.prefix}{pin}" for pin in wiring.switches.values()],
+            cells=[list(wiring.switches)],
+        )

@@ -1,43 +1,43 @@
 """Find a kit, read it and check it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ludopi import plugins, shelf
-from ludopi.errors import BadInput, CheckFailed, LudopiError
-from ludopi.files import read_toml
-from ludopi.games.game import Box
-from ludopi.games.homemade.blame import blamed_on
-from ludopi.hal import OutputKind
+from ludopi import registry
+from ludopi.core.game import GameSpec
+from ludopi.core.table import default_settings
+from ludopi.errors import BadInput, CheckFailed, LudopiError, blamed_on
 from ludopi.kit import DEFAULT_SUPPLY
 from ludopi.kit.checks import find_problems, find_warnings, told
 from ludopi.kit.dimensions import read_dimensions
-from ludopi.kit.header import PI, PICO
 from ludopi.kit.kit import Kit
-from ludopi.kit.loads import MILLIAMPS, read_loads, stated_loads
-from ludopi.kit.pi_table import read_pi
-from ludopi.kit.pico_table import read_pico
-from ludopi.kit.power_checks import PowerCheck
-from ludopi.kit.servos import read_servos, too_short
-from ludopi.kit.wiring_reader import WiringReader
+from ludopi.kit.pins import PI, PICO
+from ludopi.kit.power import MILLIAMPS, PowerCheck, read_loads, stated_loads
+from ludopi.kit.wiring import WiringReader, read_pi, read_pico
+from ludopi.parts import kinds
+from ludopi.parts.servo import POSITIONS, Servo
 from ludopi.settings import Assignment
-from ludopi.table.table import default_settings
-from ludopi.text.document import Node
-from ludopi.text.spelling import choose, fold
-from ludopi.text.values import parse_quantity
+from ludopi.text.files import LARGEST_TOML, read_text
+from ludopi.text.parse import UNITS, choose, fold, parse_quantity
+from ludopi.text.toml import Document, Node
+from ludopi.units import Micros
 
 FORMAT = 1
 KEYS = ("name", "boards", "settings", "power", "loads", "build", "servos", "pi", "pico")
-DEFAULT_KIT = "bank"
 SOURCES = ("external", "pi")
 
 
+def default_kit() -> str:
+    """For a command that names neither a kit nor a game."""
+    return str(registry.load("default", "kit"))
+
+
 def stock_file(kit: str) -> Path:
-    name = choose("kit", kit, plugins.names("kit"))
+    name = choose("kit", kit, registry.names("kit"))
     with blamed_on(f"the kit {name}"):
-        found = plugins.load("kit", name)
+        found = registry.load("kit", name)
     if not isinstance(found, Path):
         raise BadInput(f"the entry point {name} names {found!r}. Name the Path of a kit file.")
     return found
@@ -46,32 +46,39 @@ def stock_file(kit: str) -> Path:
 def stock_kits() -> dict[str, Path]:
     """Those that load: a broken package troubles only those who ask for its kit."""
     kits = {}
-    for name in plugins.names("kit"):
+    for name in registry.names("kit"):
         with suppress(LudopiError):
             kits[name] = stock_file(name)
     return kits
 
 
-def load_kit(file_or_name: str, instead: Box | None = None) -> Kit:
-    """`instead` takes the place of the board that the kit names for the same game."""
+def load_kit(file_or_name: str, instead: GameSpec | None = None) -> Kit:
+    """`instead` takes the place of the board that the kit names for the same game.
+
+    If that game borrows parts, the kit need not name it at all.
+    """
     path = _find(file_or_name)
-    file = read_toml(path).require_format(FORMAT, *KEYS)
-    boxes = _read_boards(file["boards"], path.parent, instead)
-    assignments = _read_settings(file.get("settings", {}), boxes)
-    pi = WiringReader(PI, file.get("pi", {}), boxes.values())
-    pico = WiringReader(PICO, file.get("pico", {}), boxes.values())
+    return read_kit(read_text(path, LARGEST_TOML), path, instead)
+
+
+def read_kit(text: str, path: Path, instead: GameSpec | None = None) -> Kit:
+    file = Document(text, str(path)).root.require_format(FORMAT, *KEYS)
+    specs = _read_boards(file["boards"], path.parent, instead)
+    assignments = _read_settings(file.get("settings", {}), specs)
+    pi = WiringReader(PI, file.get("pi", {}), specs.values())
+    pico = WiringReader(PICO, file.get("pico", {}), specs.values())
     calibration = file.get("servos", {})
-    outputs = [name for box in boxes.values() for name in box.outputs]
+    outputs = [name for spec in specs.values() for name in spec.outputs]
     stated = stated_loads(file.get("loads", {}), outputs)
     power = file.get("power", {}).allow("supply", "source")
     kit = Kit(
         source=str(path),
         name=file.get("name", path.stem).text(),
-        boxes=boxes,
+        specs=specs,
         assignments=assignments,
         pi=read_pi(pi),
         pico=read_pico(pico),
-        servos=read_servos(calibration, OutputKind.SERVO.among(outputs)),
+        servos=read_servos(calibration, kinds.SERVO.among(outputs)),
         loads=read_loads(stated),
         supply=_read_supply(power),
         has_own_supply=power.get("source", "external").word("source", SOURCES) == "external",
@@ -90,8 +97,8 @@ def load_kit(file_or_name: str, instead: Box | None = None) -> Kit:
 
 def _find(typed: str) -> Path:
     """No package is imported but the one whose kit is named."""
-    stock = plugins.names("kit")
-    return stock_file(typed) if fold(typed) in stock else shelf.users_file("kit", typed, stock)
+    stock = registry.names("kit")
+    return stock_file(typed) if fold(typed) in stock else registry.users_file("kit", typed, stock)
 
 
 def _read_supply(power: Node) -> int:
@@ -99,28 +106,95 @@ def _read_supply(power: Node) -> int:
     return supply.read(lambda text: parse_quantity(text, MILLIAMPS, 100, 100_000))
 
 
-def _read_boards(table: Node, beside: Path, instead: Box | None) -> dict[str, Box]:
-    games = plugins.names("game")
+def _read_boards(table: Node, beside: Path, instead: GameSpec | None) -> dict[str, GameSpec]:
+    games = registry.names("game")
     if not table.allow(*games).children:
-        raise table.error('no game is named. Add one under [boards], like alarme = "bank".')
-    return {
+        raise table.error('no game is named. Add one under [boards], like GAME = "BOARD".')
+    specs = {
         game: instead if instead and instead.game == game else _read_board(game, node, beside)
-        for game, node in sorted(table.children.items())
+        for game, node in table.children.items()
     }
+    if instead and instead.borrows:
+        specs[instead.game] = instead
+    return dict(sorted(specs.items(), key=lambda item: (item[1].borrows, item[0])))
 
 
-def _read_board(game: str, node: Node, beside: Path) -> Box:
-    box_type = shelf.box_type(game)
-    return shelf.open_box(
-        box_type, node.read(lambda text: shelf.find_board(box_type, text, beside))
+def _read_board(game: str, node: Node, beside: Path) -> GameSpec:
+    spec_type = registry.spec_type(game)
+    return registry.open_spec(
+        spec_type, node.read(lambda text: registry.find_board(spec_type, text, beside))
     )
 
 
-def _read_settings(table: Node, boxes: Mapping[str, Box]) -> tuple[Assignment, ...]:
-    trial = default_settings(*boxes.values())
+def _read_settings(table: Node, specs: Mapping[str, GameSpec]) -> tuple[Assignment, ...]:
+    trial = default_settings(*specs.values())
     assignments = []
     for key, node in table.by_dotted_name().items():
         assignments.append(Assignment(key, node.text()))
         with node.blamed():
             trial.assign(assignments[-1])
     return tuple(assignments)
+
+
+DIRECTIONS = ("anticlockwise", "clockwise")
+SHORTEST_PULSE, LONGEST_PULSE = 500, 2500  # Beyond these, a servo strains against its end stop.
+MOST_TRIM = 45
+TOLERATED_SHORTFALL = 5  # Degrees. An arm that far off still looks straight.
+
+
+def read_servos(table: Node, outputs: Collection[str]) -> dict[str, Servo]:
+    """A servo goes by the last word of its name. One that isn't listed is a plain SG90."""
+    keys = {servo_key(output): output for output in outputs}
+    if twin := next((output for output in outputs if keys[servo_key(output)] != output), None):
+        raise table.error(
+            f"{twin} and {keys[servo_key(twin)]} would share one line of [servos]. "
+            "Rename one of them in its game."
+        )
+    table.allow(*keys)
+    return {output: _servo(table.get(key, {})) for key, output in keys.items()}
+
+
+def too_short(table: Node, servos: Mapping[str, Servo]) -> Iterator[tuple[Node, str]]:
+    for output, servo in servos.items():
+        if servo.shortfall > TOLERATED_SHORTFALL:
+            both = servo.positions == POSITIONS["both"]
+            yield (
+                table[servo_key(output)],
+                f"{output} falls {servo.shortfall:g}° short of a quarter turn. Refit its horn so "
+                "that it needs less trim, or "
+                + ('give it two positions with turns = "right".' if both else "use another servo."),
+            )
+
+
+def servo_key(output: str) -> str:
+    return output.rpartition(".")[2]
+
+
+def _servo(table: Node) -> Servo:
+    plain = Servo()
+    table.allow("pulses", "travel", "direction", "trim", "turns")
+    shortest, longest = plain.shortest_pulse, plain.longest_pulse
+    if "pulses" in table.children:
+        shortest, longest = _pulses(table["pulses"])
+    direction = table.get("direction", DIRECTIONS[plain.clockwise]).word("direction", DIRECTIONS)
+    return Servo(
+        positions=POSITIONS[table.get("turns", "both").word("way", POSITIONS)],
+        shortest_pulse=shortest,
+        longest_pulse=longest,
+        travel=table.get("travel", plain.travel).whole(45, 360),
+        clockwise=direction == "clockwise",
+        trim=table.get("trim", plain.trim).whole(-MOST_TRIM, MOST_TRIM),
+    )
+
+
+def _pulses(node: Node) -> tuple[Micros, Micros]:
+    pulses = [
+        item.read(lambda text: parse_quantity(text, UNITS, SHORTEST_PULSE, LONGEST_PULSE))
+        for item in node.items()
+    ]
+    if len(pulses) != 2 or pulses[0] >= pulses[1]:
+        raise node.error(
+            f'{node.key}: write the shortest and then the longest, like ["500us", "2400us"]. '
+            "To turn a servo the other way, change its direction."
+        )
+    return pulses[0], pulses[1]

@@ -1,12 +1,67 @@
-"""The power budget: the most that each part takes, and from where. Currents are in mA."""
+"""The electrical rules: what each part takes, from where, and whether that is too much. In mA."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from math import ceil
 from typing import NamedTuple
 
-from ludopi.hal import OutputKind
-from ludopi.kit.header import PI, Header
+from ludopi.errors import BadInput
+from ludopi.kit.checks import Finding
 from ludopi.kit.kit import Kit, Wiring
-from ludopi.kit.loads import Load
+from ludopi.kit.pins import PI, Header
+from ludopi.parts import kinds
+from ludopi.parts.base import Load
+from ludopi.text.parse import NUMBER, choose, fold, parse_number, parse_quantity, quote
+from ludopi.text.toml import Node
+
+MILLIAMPS = {"A": 1000, "mA": 1}
+MOST_OHMS = 100_000
+
+
+Stated = Mapping[str, Mapping[str, Node]]  # By output, then by key.
+
+
+def stated_loads(table: Node, outputs: Collection[str]) -> Stated:
+    """What is said of one output overrides what is said of its kind."""
+    subjects = kinds.OUTPUTS | {name: kinds.of(name) for name in outputs}
+    said: dict[str, dict[str, Node]] = {subject: {} for subject in subjects}
+    for dotted, node in table.by_dotted_name().items():
+        subject, _, key = dotted.rpartition(".")
+        if dotted in subjects or not subject:
+            raise node.error(
+                f"{quote(dotted)} won't do in [loads]. Name an output or a kind, and then its "
+                'keys, like light = { resistor = "330ohm" }.'
+            )
+        with node.blamed():
+            kind = subjects[choose("output", subject, subjects)]
+            said[subject][choose(f"key for a {kind.name}:", key, kind.load_keys)] = node
+    return {name: said[subjects[name].name] | said[name] for name in outputs}
+
+
+def read_loads(stated: Stated) -> dict[str, Load]:
+    return {name: _load(kinds.of(name).load, keys) for name, keys in stated.items()}
+
+
+def _load(load: Load, keys: Mapping[str, Node]) -> Load:
+    if "driver" in keys and keys["driver"].word("driver", ("transistor", "pin")) == "pin":
+        load = replace(load, transistor=False, resistor=0)
+    if "resistor" in keys:
+        load = replace(load, resistor=keys["resistor"].read(_parse_ohms))
+    if "current" in keys:
+        current = keys["current"].read(lambda text: parse_quantity(text, MILLIAMPS, 1, 10_000))
+        load = replace(load, current=current)
+    return load
+
+
+def _parse_ohms(text: str) -> int:
+    match = re.fullmatch(
+        rf"({NUMBER})\s*(k?)\s*(ohms?|r|\N{{GREEK SMALL LETTER OMEGA}})?", fold(text)
+    )
+    if match and (ohms := parse_number(match[1]) * (1000 if match[2] else 1)) <= MOST_OHMS:
+        return round(ohms)
+    raise BadInput(f'{quote(text)} won\'t do. Write 0 to 100 kilohms, like "330ohm" or "4.7k".')
+
 
 MILLIVOLTS = 3300
 LED_DROP, BASE_DROP = 1800, 700  # mV. A red LED drops the least, so it takes the most.
@@ -40,7 +95,7 @@ def pins(kit: Kit, header: Header, wiring: Wiring) -> Source:
     draws = {
         name: through_pin(name, kit.loads[name])
         for name in wiring.outputs
-        if OutputKind.of(name) is not OutputKind.SERVO
+        if kinds.of(name) is not kinds.SERVO
     }
     if header is PI and kit.pi.expanders and kit.pi.output_enable is not None:
         draws["OE's pull-up"] = MILLIVOLTS / ENABLE_PULL_UP
@@ -59,7 +114,7 @@ def rail(kit: Kit, header: Header, wiring: Wiring) -> Source:
 
 
 def five_volts(kit: Kit) -> Source:
-    servos = sorted(OutputKind.SERVO.among(kit.outputs), key=lambda name: -kit.loads[name].current)
+    servos = sorted(kinds.SERVO.among(kit.outputs), key=lambda name: -kit.loads[name].current)
     draws: dict[str, float] = {name: kit.loads[name].current for name in servos[:1]}
     draws |= dict.fromkeys(servos[1:], SERVO_RESTING)
     if chain := kit.pico.chain:
@@ -71,7 +126,7 @@ def five_volts(kit: Kit) -> Source:
 
 
 def through_pin(output: str, load: Load) -> float:
-    if OutputKind.of(output) is OutputKind.LIGHT:
+    if kinds.of(output) is kinds.LIGHT:
         return (MILLIVOLTS - LED_DROP) / max(load.resistor, PIN_OHMS)
     if load.transistor:
         return (MILLIVOLTS - BASE_DROP) / max(load.resistor, PIN_OHMS)
@@ -81,5 +136,116 @@ def through_pin(output: str, load: Load) -> float:
 def _expanders(kit: Kit) -> Iterator[tuple[str, float]]:
     for expander in kit.pi.expanders:
         yield f"the PCA9685 at {expander.address:#x}", EXPANDER
-        for name in OutputKind.LIGHT.among(expander.channels):
+        for name in kinds.LIGHT.among(expander.channels):
             yield name, (MILLIVOLTS - LED_DROP) / (kit.loads[name].resistor + CHANNEL_OHMS)
+
+
+SURE_GAIN = 50  # Half of a BC337's least, so that it is fully on.
+COMMON_OHMS = (330, 470, 680, 1000)
+SUPPLY_STEP = 500  # mA
+
+NO_DIODES = (
+    "the matrix has no diodes, so three closed cells would show a fourth. Put a 1N4148 in series "
+    "with each switch, its band towards the row, and write diodes = true."
+)
+DIMMER_LIGHTS = (
+    'Give the LEDs larger resistors, as with light = { resistor = "680ohm" } in [loads], '
+    "or move them to a PCA9685 or a WS2812 chain."
+)
+SMALLER_LOADS = "Use a motor or a buzzer that takes less, and write its current in [loads]."
+OWN_SUPPLY = (
+    "Feed them from a 5 V supply of their own, join only its ground to the rest, "
+    'and write source = "external".'
+)
+
+
+class PowerCheck:
+    """An overload that [loads] and `source` have no part in is only a warning.
+
+    Such a kit was accepted before those keys existed, and its real circuits may be other than the
+    usual ones.
+    """
+
+    def __init__(self, kit: Kit, file: Node, stated: Stated) -> None:
+        self.problems: list[Finding] = []
+        self.warnings: list[Finding] = []
+        self._kit, self._stated = kit, stated
+        for header, wiring in kit.wirings.items():
+            table = file.get(header.name.lower(), {})
+            if wiring.matrix and wiring.matrix.can_ghost:
+                self.problems.append((table["matrix"]["diodes"], NO_DIODES))
+            if faults := [f for name in wiring.outputs for f in self._driver(header, name)]:
+                self.problems += faults  # They would overload the header too: once is enough.
+                continue
+            outputs = table.get("outputs", {})
+            self._hold(pins(kit, header, wiring), outputs, DIMMER_LIGHTS)
+            self._hold(rail(kit, header, wiring), outputs, SMALLER_LOADS)
+        self._five_volts(file.get("power", {}))
+
+    def _driver(self, header: Header, name: str) -> Iterator[Finding]:
+        load, keys, kind = self._kit.loads[name], self._stated[name], kinds.of(name)
+        if kind is kinds.SERVO or not keys:
+            return
+        node = keys.get("resistor") or keys.get("driver") or keys["current"]
+        taken = through_pin(name, load)
+        if kind is kinds.MOTOR and not load.transistor:
+            yield (
+                keys["driver"],
+                f"{name} takes {load.current} mA and kicks back as it stops, which no pin can "
+                'bear. Give it a transistor and a flyback diode, and write driver = "transistor".',
+            )
+        elif taken > header.pin_gives:
+            yield (
+                node,
+                f"{name} would take {ceil(taken)} mA from its pin, and a {header.name}'s gives "
+                f"{header.pin_gives}. {_another_resistor(header, name, load)}",
+            )
+        elif not _is_fully_on(name, load):
+            yield (
+                node,
+                f"{name} takes {load.current} mA, and through {load.resistor} ohms its transistor "
+                f"is sure of only {taken * SURE_GAIN:.0f}. {_another_resistor(header, name, load)}",
+            )
+
+    def _five_volts(self, table: Node) -> None:
+        source = five_volts(self._kit)
+        if self._kit.has_own_supply:
+            enough = ceil(source.total / SUPPLY_STEP) * SUPPLY_STEP / 1000
+            fix = f'Use a stronger one, and write supply = "{enough:g}A" in [power].'
+            self._hold(source, table.get("supply", ""), fix)
+        elif servos := kinds.SERVO.among(source.draws):
+            why = (
+                f"the servos are on the Pi's own 5 V, and the {source.draws[servos[0]]:g} mA that "
+                "one takes as it starts can reset the Pi."
+            )
+            self.problems.append((table["source"], f"{why} {OWN_SUPPLY}"))
+        elif source.total > source.limit:
+            self.problems.append((table["source"], f"{_overload(source)} {OWN_SUPPLY}"))
+
+    def _hold(self, source: Source, otherwise: Node, fix: str) -> None:
+        if source.total <= source.limit:
+            return
+        hungriest = sorted(source.draws, key=lambda part: -source.draws[part])
+        keys = [node for part in hungriest for node in self._stated.get(part, {}).values()]
+        findings, node = (self.problems, keys[0]) if keys else (self.warnings, otherwise)
+        findings.append((node, f"{_overload(source)} {fix}"))
+
+
+def _overload(source: Source) -> str:
+    return (
+        f"the parts can take {ceil(source.total)} mA from {source.name}, "
+        f"and the limit is {source.limit}."
+    )
+
+
+def _is_fully_on(name: str, load: Load) -> bool:
+    return not load.transistor or through_pin(name, load) * SURE_GAIN >= load.current
+
+
+def _another_resistor(header: Header, name: str, load: Load) -> str:
+    """A base gets the largest that will do, and a light or a buzzer the smallest."""
+    for ohms in sorted(COMMON_OHMS, reverse=load.transistor):
+        trial = replace(load, resistor=ohms)
+        if through_pin(name, trial) <= header.pin_gives and _is_fully_on(name, trial):
+            return f'Fit {ohms} ohms, and write resistor = "{ohms}ohm".'
+    return SMALLER_LOADS

@@ -1,36 +1,45 @@
 """The calibration from end to end, with no I/O: each servo, and then the shake."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from statistics import mean
 
-from ludopi.games.cafard.box import CafardBox
-from ludopi.games.cafard.parts import short_name
-from ludopi.games.game import Box
-from ludopi.hal import OutputKind
+from ludopi.core.game import GameSpec
+from ludopi.core.inputs import DEBOUNCE
 from ludopi.kit.kit import Kit
-from ludopi.kit.servos import DIRECTIONS, POSITIONS
-from ludopi.maker.jog import Jog, as_dial
-from ludopi.maker.panel import Panel
-from ludopi.maker.prompts import ENTER, SKIP, Dialogue, GivenUp, Prompt, Task, ask
+from ludopi.kit.load import DIRECTIONS, MOST_TRIM, TOLERATED_SHORTFALL, servo_key
+from ludopi.maker import procedure
+from ludopi.maker.procedure import (
+    AGAIN,
+    ENTER,
+    NO,
+    SKIP,
+    Dialogue,
+    GivenUp,
+    Prompt,
+    TableControl,
+    Task,
+    ask,
+)
 from ludopi.maker.shakes import learn_shake
-from ludopi.servo import Servo
-from ludopi.table.debounce import DEBOUNCE
-from ludopi.text.toml_scan import KeyPath
+from ludopi.parts import kinds
+from ludopi.parts.servo import LEFT, POSITIONS, RIGHT, START, Servo, Swing
+from ludopi.text.toml import KeyPath
 from ludopi.units import MS, Micros
 
 SETTLING: Micros = 300 * MS  # A tilt switch that rests closed has not just moved.
-WARNING = "The utensils are about to turn. Take the bug off the board, and keep fingers clear."
+WARNING = "The servos are about to turn. Take every piece off the board, and keep fingers clear."
 
 
 class Calibration:
-    def __init__(self, kit: Kit, boxes: Sequence[Box]) -> None:
+    def __init__(self, kit: Kit, specs: Sequence[GameSpec]) -> None:
         dials = {name: as_dial(servo) for name, servo in kit.servos.items()}
-        driven = replace(kit, boxes={box.game: box for box in boxes}, servos=dials)
-        self.panel = Panel(driven, kit.settings()[DEBOUNCE])
+        driven = replace(kit, specs={spec.game: spec for spec in specs}, servos=dials)
+        self.control = TableControl(driven, kit.settings()[DEBOUNCE])
         #: What is learnt so far, by its table in the kit's file.
         self.learnt: dict[KeyPath, dict[str, int | str]] = {}
         self.troubles: list[str] = []
-        self.has_work = any(box.tilt_switch or OutputKind.SERVO.among(box.outputs) for box in boxes)
+        self.has_work = any(spec.tilt_switch or kinds.SERVO.among(spec.outputs) for spec in specs)
         self._kit = kit
 
     @property
@@ -42,27 +51,28 @@ class Calibration:
         }
 
     def run(self) -> Dialogue[None]:
-        yield from self.panel.pause(SETTLING, Prompt(Task.WAIT, "Calibration"))
-        for box in self.panel.kit.boxes.values():
-            if servos := OutputKind.SERVO.among(box.outputs):
-                yield from self._servos(box, servos)
-            if tilt := box.tilt_switch:
+        yield from self.control.pause(SETTLING, Prompt(Task.WAIT, "Calibration"))
+        for spec in self.control.kit.specs.values():
+            if servos := kinds.SERVO.among(spec.outputs):
+                yield from self._servos(spec, servos)
+            if tilt := spec.tilt_switch:
                 try:
-                    self.learnt["settings",] = yield from learn_shake(self.panel, self._kit, tilt)
+                    self.learnt["settings",] = yield from learn_shake(self.control, self._kit, tilt)
                 except GivenUp as why:
                     self.troubles += [f"{tilt}: {reason}" for reason in why.args]
 
-    def _servos(self, box: Box, servos: list[str]) -> Dialogue[None]:
+    def _servos(self, spec: GameSpec, servos: list[str]) -> Dialogue[None]:
         keys = {ENTER: "the board is clear", SKIP: "skip the servos"}
         if (yield from ask(Prompt(Task.CLEAR_THE_BOARD, "Servos", WARNING, keys))) == SKIP:
             return
-        lies = box.kitchen.starting_lies if isinstance(box, CafardBox) else {}
         for number, name in enumerate(servos, start=1):
-            title, utensil = f"Servo {number} of {len(servos)}", short_name(name)
-            lying = f", which is {lies[utensil]}" if utensil in lies else ""
+            title, start = f"Servo {number} of {len(servos)}", spec.servo_start(name)
+            lying = f", which is {start}" if start else ""
             try:
-                servo = yield from Jog(self.panel, name, self._kit.servos[name], title, lying).run()
-                self.learnt["servos", utensil] = _written(servo)
+                servo = yield from Jog(
+                    self.control, name, self._kit.servos[name], title, lying
+                ).run()
+                self.learnt["servos", servo_key(name)] = _written(servo)
             except GivenUp as why:
                 self.troubles += [f"{name}: {reason}" for reason in why.args]
 
@@ -74,3 +84,137 @@ def _written(servo: Servo) -> dict[str, int | str]:
         "trim": servo.trim,
         "turns": next(word for word, each in POSITIONS.items() if each == servo.positions),
     }
+
+
+# While it is jogged, a servo's "angle" is a mark on a dial from its shortest pulse to its longest.
+DIAL, MIDDLE = RIGHT - LEFT, START
+FEWEST_DEGREES, MOST_DEGREES = 45, 360
+STEPS = {
+    procedure.RIGHT: 1,
+    procedure.LEFT: -1,
+    procedure.UP: 10,
+    procedure.DOWN: -10,
+}  # Clockwise.
+JOG_KEYS = {
+    procedure.LEFT: "anticlockwise",
+    procedure.RIGHT: "clockwise",
+    procedure.DOWN: "10 steps anticlockwise",
+    procedure.UP: "10 steps clockwise",
+    ENTER: "it is lined up",
+    NO: "it falls clearly short",
+    SKIP: "skip this servo",
+}
+DIRECTION_KEYS = {
+    procedure.LEFT: "anticlockwise",
+    procedure.RIGHT: "clockwise",
+    NO: "it doesn't move, or it spins",
+    AGAIN: "again",
+    SKIP: "skip this servo",
+}
+REFIT = (
+    "Its horn is fitted where it can't make a quarter turn. It has moved to a better place: "
+    "take the horn off without turning the shaft, and refit it in its starting position."
+)
+
+
+def as_dial(servo: Servo) -> Servo:
+    return Servo(
+        shortest_pulse=servo.shortest_pulse, longest_pulse=servo.longest_pulse, clockwise=True
+    )
+
+
+class Jog:
+    def __init__(
+        self, control: TableControl, name: str, before: Servo, title: str, lies: str
+    ) -> None:
+        self._control, self._name, self._before = control, name, before
+        self._prompt = Prompt(Task.WAIT, f"{title}, {name}", part=name)
+        self._lies = lies
+        self._way = 1  # Or -1, if a longer pulse turns it anticlockwise.
+
+    def run(self) -> Dialogue[Servo]:
+        before = self._before
+        yield from self._find_direction()
+        span = before.longest_pulse - before.shortest_pulse
+        guess = DIAL * (before.pulse(START) - before.shortest_pulse) / span
+        while True:
+            marks = yield from self._find_positions(guess)
+            if servo := fitted(replace(before, clockwise=self._way > 0), marks):
+                yield from self._control.turn(self._name, marks[START], self._prompt)
+                return servo
+            guess = MIDDLE - self._way * DIAL / 4
+            yield from self._control.turn(self._name, guess, self._prompt)
+            keys = {ENTER: "it is refitted", SKIP: JOG_KEYS[SKIP]}
+            prompt = replace(self._prompt, task=Task.REFIT_HORN, text=REFIT, keys=keys)
+            if (yield from ask(prompt)) == SKIP:
+                raise GivenUp("It can't make a quarter turn. Refit its horn, or use another servo.")
+
+    def _find_direction(self) -> Dialogue[None]:
+        text = "It rests, then takes three small steps. Seen from above, which way do they go?"
+        watching = replace(self._prompt, text=text)
+        key = AGAIN
+        while key == AGAIN:
+            for mark, rest in ((70, 800), (83, 200), (96, 200), (110, 0)):
+                yield from self._control.turn(self._name, mark, watching)
+                yield from self._control.pause(rest * MS, watching)
+            key = yield from ask(replace(watching, task=Task.TELL_DIRECTION, keys=DIRECTION_KEYS))
+        if key == SKIP:
+            raise GivenUp
+        if key == NO:
+            raise GivenUp(
+                "If it doesn't move, run `ludopi selftest`. If it spins, it is a 360° servo, "
+                "which can't hold a position: use another."
+            )
+        self._way = STEPS[key]
+
+    def _find_positions(self, guess: float) -> Dialogue[dict[int, int]]:
+        """The dial's mark for each position that it reaches."""
+        start = yield from self._line_up(START, guess, f"in its starting position{self._lies}")
+        if start is None:
+            return {}
+        marks = {START: start}
+        nearly = 80 * DIAL / self._before.travel  # The maker goes the last of the way to a stop.
+        for position, way, word in ((RIGHT, 1, "clockwise"), (LEFT, -1, "anticlockwise")):
+            where = f"a quarter turn {word} from its start"
+            mark = yield from self._line_up(position, start + way * self._way * nearly, where)
+            if mark is not None:
+                marks[position] = mark
+        return marks
+
+    def _line_up(self, position: int, guess: float, where: str) -> Dialogue[int | None]:
+        """Keys may come faster than it turns: each swing ends, and is released, before the next."""
+        mark = _on_dial(guess)
+        text = f"Line the arm up {where}. If the servo strains, go back."
+        yield from self._control.turn(self._name, mark, replace(self._prompt, text=text))
+        prompt = replace(self._prompt, task=Task.JOG, text=text, keys=JOG_KEYS, angle=position)
+        sent, key = mark, None
+        while key not in (ENTER, NO):
+            if mark != sent and not self._control.swing:
+                self._control.swing, sent = Swing(self._name, None, mark), mark
+            pulse = self._control.kit.servos[self._name].pulse(mark)
+            note = f"Pulse: {pulse} us." + " It may go no further." * (mark in (0, DIAL))
+            key = yield replace(prompt, note=note)
+            if key == SKIP:
+                raise GivenUp
+            mark = _on_dial(mark + self._way * STEPS.get(key or "", 0))
+        return mark if key == ENTER else None
+
+
+def fitted(servo: Servo, marks: Mapping[int, int]) -> Servo | None:
+    """With as many positions as a kit can describe, out of those that were reached."""
+    way = 1 if servo.clockwise else -1
+    shares = {position: way * (mark - MIDDLE) / DIAL for position, mark in marks.items()}
+    for positions in POSITIONS.values():
+        first, *_, last = positions
+        if shares.keys() >= set(positions) and shares[last] > shares[first]:
+            travel = round((last - first) / (shares[last] - shares[first]))
+            trim = round(mean(shares[p] * travel - p + (first + last) / 2 for p in positions))
+            found = replace(servo, positions=positions, travel=travel, trim=trim)
+            in_range = FEWEST_DEGREES <= travel <= MOST_DEGREES and abs(trim) <= MOST_TRIM
+            if in_range and found.shortfall <= TOLERATED_SHORTFALL:
+                return found
+    return None
+
+
+def _on_dial(mark: float) -> int:
+    return min(max(round(mark), 0), DIAL)

@@ -1,12 +1,121 @@
-"""From what the self-test saw to what is wrong: the fewest faults that explain it."""
+"""From what the self-test saw to the fewest faults that explain it, each with its fix."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Set
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from enum import Enum
 from itertools import combinations
+from typing import NamedTuple
 
-from ludopi.maker.findings import Finding, Kind, finding, swap
-from ludopi.maker.places import Contact, Places
+from ludopi.kit.kit import EMPTY
+from ludopi.maker.places import Contact, PartPlace, Places
+from ludopi.parts import kinds
+from ludopi.text.toml import KeyPath
+
+Edits = Mapping[KeyPath, object]
+
+
+class FaultKind(Enum):
+    """What is seen, and the mend. Both may hold the first part's {name} and {where}."""
+
+    DEAD = (
+        "Dead switch: {name} never closes. It is on {where}.",
+        "Check its joints. If it is a reed, one end of it must lie under the magnet; "
+        "if it does, replace it.",
+    )
+    STUCK = (
+        "Stuck switch: {name} never opens. It is on {where}.",
+        "Look for a stray magnet or a bridge of solder. If there is none, replace it.",
+    )
+    OPEN_LOOP = (
+        "Open loop: {name} reads open, so ludopi would take the cable to be off. It is on {where}.",
+        "Join that column to that row with a diode alone, its band towards the row.",
+    )
+    BROKEN_WIRE = (
+        "Broken wire: {name}, on {where}. Nothing comes from {others}.",
+        "Follow that wire from the header to those switches, through each plug.",
+    )
+    GROUNDED = (
+        "Short circuit: {name}, on {where}, is always low.",
+        "Find where it touches ground. Its plug may be one pin off. The matrix was not tested.",
+    )
+    TOUCHING = (
+        "Short circuit: {name}, on {where}, touches {others}.",
+        "Look for bare wires that cross, or a bridge of solder. The matrix was not tested.",
+    )
+    CABLE_OFF = (
+        "Cable off: nothing comes from {name}, on {where}.",
+        "Plug its cable in at both ends, the right way round.",
+    )
+    LOOSE_CABLE = (
+        "Loose cable: the loop cell of {name} opened during the test.",
+        "Push its plugs home, and check the loop's joints.",
+    )
+    NO_DIODE = (
+        "Missing diode: {name} conducts both ways, so it can make another switch read closed. "
+        "It is on {where}.",
+        "Put a diode in series with it, its band towards the row. If it has one, it is bridged.",
+    )
+    REVERSED_DIODE = (
+        "Reversed diode: {name} conducts from its row to its column only. It is on {where}.",
+        "Turn its diode round: the band goes towards the row.",
+    )
+    ALL_REVERSED = (
+        "Reversed diodes: every diode of {name} faces its column.",
+        "Leave them. In the kit, exchange rows with columns, and list the cells by the new rows.",
+    )
+    STRAY = (
+        "Stray wire: {name} is joined to {others}.",
+        "It belongs on {where}, and nowhere else.",
+    )
+    DEAD_OUTPUT = ("Dead output: {name} does nothing. It is on {where}.", "{check}")
+    SWAPPED = ("Swapped wires: {others}.", "Put each back in its place, or mend the kit file.")
+
+
+class Finding(NamedTuple):
+    kind: FaultKind
+    parts: tuple[str, ...]  # Keys of Places.
+    fault: str
+    fix: str
+    edits: Edits  # To the kit file, if they would mend it.
+
+
+def finding(places: Places, kind: FaultKind, *parts: str, others: str = "") -> Finding:
+    place = places.of[parts[0]]
+    check = kinds.of(parts[0]).self_test.advice if kind is FaultKind.DEAD_OUTPUT else ""
+    fault, fix = (
+        text.format(name=place.name, where=place.where, others=others, check=check)
+        for text in kind.value
+    )
+    return Finding(kind, parts, fault, fix, {})
+
+
+def swap(places: Places, ring: Sequence[str], found_at: Mapping[str, str]) -> Finding:
+    """Each of the ring is in the next one's place. The last may not have been seen there."""
+    moves = [(places.of[key], places.of[ring[(n + 1) % len(ring)]]) for n, key in enumerate(ring)]
+    told = (
+        f"{moved.name} is on {there.where}, in the place of {there.name}"
+        for key, (moved, there) in zip(ring, moves, strict=True)
+        if key in found_at
+    )
+    swapped = finding(places, FaultKind.SWAPPED, *ring, others="; ".join(told))
+    is_guess = ring[-1] not in found_at and places.of[ring[-1]].written != EMPTY
+    if is_guess or len({_shelf(place) for place, _ in moves}) > 1:
+        return swapped._replace(fix="Put each back in its place.")
+    return swapped._replace(edits=dict(_edit(*move) for move in moves))
+
+
+def _shelf(place: PartPlace) -> object:
+    """Things can change places in the file if they have the same one."""
+    return place.path[0] if isinstance(place.written, int) else place.path[:2]
+
+
+def _edit(moved: PartPlace, there: PartPlace) -> tuple[KeyPath, object]:
+    """A part takes another's pin, and so keeps its comment. In a list, the name moves."""
+    if isinstance(moved.written, int):
+        return moved.path, there.written
+    return there.path, moved.written
+
 
 FEWEST_ON_A_BROKEN_WIRE = 3  # Unless they are all that it has.
 
@@ -31,14 +140,14 @@ def short_circuits(places: Places, board: str, at_rest: Set[Contact]) -> list[Fi
         if all(Contact(one, other) in at_rest for other in wires if other != one)
     ]
     if low:  # A grounded row pulls the loop's column down with it.
-        return [finding(places, Kind.GROUNDED, places.wires[low[0]])]
+        return [finding(places, FaultKind.GROUNDED, places.wires[low[0]])]
     cells = set(places.contacts.values())
     shorts = []
     for pair in map(Contact._make, combinations(wires, 2)):
         if {pair, pair.backwards} <= at_rest and cells.isdisjoint((pair, pair.backwards)):
             one, other = (places.wires[wire] for wire in pair)
             told = f"{places.of[other].name}, on {places.of[other].where}"
-            shorts.append(finding(places, Kind.TOUCHING, one, other, others=told))
+            shorts.append(finding(places, FaultKind.TOUCHING, one, other, others=told))
     return shorts
 
 
@@ -48,11 +157,11 @@ def output_faults(places: Places, answered: Mapping[str, str | None]) -> Iterato
         at = [driven for driven, seen in answered.items() if seen == part]
         if len(at) > 1:
             wheres = " and ".join(places.of[driven].where for driven in at)
-            yield finding(places, Kind.STRAY, part, others=wheres)
+            yield finding(places, FaultKind.STRAY, part, others=wheres)
         elif at and at != [part]:
             found_at[part] = at[0]
         elif not at and answered.get(part, part) is None:
-            yield finding(places, Kind.DEAD_OUTPUT, part)
+            yield finding(places, FaultKind.DEAD_OUTPUT, part)
     yield from (swap(places, ring, found_at) for ring in _rings(found_at))
 
 
@@ -70,7 +179,7 @@ def switch_faults(places: Places, seen: Evidence, switches: Collection[str]) -> 
     }
     closed_by = dict(seen.closed_by)
     stuck = [key for key in switches if not closed_by.get(key) and expected[key] in seen.at_rest]
-    yield from (finding(places, Kind.STUCK, key) for key in stuck)
+    yield from (finding(places, FaultKind.STUCK, key) for key in stuck)
     walked = {places.matrix_of(places.contacts[key]) for key in closed_by}
     for board in places.matrices:
         if board in walked and (loop := f"{board}.loop") in expected:
@@ -110,10 +219,10 @@ def _silences(places: Places, closed_by: Mapping[str, Contact | None]) -> Iterat
         lost = on(wire, silent)
         if len(lost) >= FEWEST_ON_A_BROKEN_WIRE or 1 < len(lost) == len(on(wire, closed_by)):
             names = ", ".join(places.of[key].name for key in lost)
-            yield finding(places, Kind.BROKEN_WIRE, places.wires[wire], others=names)
+            yield finding(places, FaultKind.BROKEN_WIRE, places.wires[wire], others=names)
             silent = [key for key in silent if key not in lost]
     for key in silent:
-        yield finding(places, Kind.OPEN_LOOP if key.endswith(".loop") else Kind.DEAD, key)
+        yield finding(places, FaultKind.OPEN_LOOP if key.endswith(".loop") else FaultKind.DEAD, key)
 
 
 def _misplaced(
@@ -127,18 +236,18 @@ def _misplaced(
     for board in places.matrices:
         cells = {key for key, contact in live.items() if places.matrix_of(contact) == board}
         if len(cells) > 1 and cells <= {*backwards}:
-            yield finding(places, Kind.ALL_REVERSED, f"{board}.matrix")
+            yield finding(places, FaultKind.ALL_REVERSED, f"{board}.matrix")
             backwards = [key for key in backwards if key not in cells]
-    yield from (finding(places, Kind.REVERSED_DIODE, key) for key in backwards)
+    yield from (finding(places, FaultKind.REVERSED_DIODE, key) for key in backwards)
     for key, contact in live.items():
         if contact in both_ways and places.matrix_of(contact) in places.with_diodes:
-            yield finding(places, Kind.NO_DIODE, key)
+            yield finding(places, FaultKind.NO_DIODE, key)
     place_of = {key: at for key, c in live.items() if (at := owner.get(c, owner.get(c.backwards)))}
     found_at = _moves(place_of)
     yield from (swap(places, ring, found_at) for ring in _rings(found_at))
     for key, contact in live.items():
         if place_of.get(key) != key and key not in found_at:
-            yield finding(places, Kind.STRAY, key, others=" and ".join(contact))
+            yield finding(places, FaultKind.STRAY, key, others=" and ".join(contact))
 
 
 def _moves(place_of: Mapping[str, str]) -> dict[str, str]:

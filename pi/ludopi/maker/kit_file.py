@@ -1,30 +1,26 @@
-"""Change a kit's file, and keep its comments, its line ends and a backup."""
+"""Change a kit's file, and keep a backup. Lines that need no change stay as they were saved."""
 
 import codecs
 import os
-import shutil
-import sys
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+import re
+from collections import defaultdict, deque
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.exceptions import TOMLKitError
 
 from ludopi.errors import CheckFailed, LudopiError, Unavailable
 from ludopi.kit.kit import Kit
-from ludopi.kit.load import load_kit, stock_kits
+from ludopi.kit.load import read_kit, stock_kits
 from ludopi.store import durable
-from ludopi.text.decode import decode
-from ludopi.text.document import STRAIGHT_QUOTES
-from ludopi.text.spelling import fold
-from ludopi.text.toml_scan import KeyPath
+from ludopi.text.files import decode, decode_exactly, tidy
+from ludopi.text.parse import fold
+from ludopi.text.toml import Document, KeyPath
 
 CHAIN = ("pico", "ws2812", "lights")
-MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 class KitFile:
@@ -54,23 +50,19 @@ class KitFile:
         try:
             if self._path.read_bytes() != self._bytes:
                 raise Unavailable(f"{self._kit.source} was edited meanwhile, so it is left alone.")
-            data = _encoded_like(self._bytes, self._edited(self._bytes, edits))
+            data = self._edited(self._bytes, edits)
             self._check(data, edits)
             names = (f"{self._path.name}.backup-{number}" for number in count(1))
             backup = next(p for p in map(self._path.with_name, names) if not os.path.lexists(p))
-            self._write(backup, self._bytes)
-            with self._draft(self._path.parent, data) as draft:
-                draft.replace(self._path)
+            durable.replace(self._path, data, keep_as=backup, private=False)
         except OSError as error:
             raise Unavailable(f"{self._kit.source} can't be written ({error.strerror}).") from None
         return backup
 
-    def _edited(self, data: bytes, edits: Mapping[KeyPath, object]) -> str:
-        text = decode(data, self._kit.source).removesuffix("\n") + "\n"
-        try:
-            document = tomlkit.parse(text)
-        except TOMLKitError:
-            document = tomlkit.parse(text.translate(STRAIGHT_QUOTES))
+    def _edited(self, data: bytes, edits: Mapping[KeyPath, object]) -> bytes:
+        saved, encoding = decode_exactly(data, self._kit.source)
+        text = Document(tidy(saved), self._kit.source).text
+        document = tomlkit.parse(text.removesuffix("\n") + "\n")
         for path, value in edits.items():
             if path[:-1] != CHAIN:
                 holder, key = _find(document, path)
@@ -79,44 +71,21 @@ class KitFile:
             holder, key = _find(document, CHAIN)
             names = list(chain.colours)
             _reorder(holder[key], [names.index(name) for name in _chain_after(edits, names)])
-        return document.as_string()
+        mark = codecs.BOM_UTF8 * data.startswith(codecs.BOM_UTF8)
+        return mark + _as_saved(document.as_string(), text, saved).encode(encoding)
 
     def _check(self, data: bytes, edits: Mapping[KeyPath, object]) -> None:
-        """The draft lies beside the kit as it was named, since its boards are found from there."""
-        with self._draft(Path(self._kit.source).parent, data) as draft:
-            try:
-                chain = load_kit(str(draft)).pico.chain
-            except LudopiError as error:
-                told = str(error).replace(str(draft), self._kit.source)
-                raise CheckFailed(
-                    f"The kit is left as it was, since it would not work:\n{told}"
-                ) from None
+        try:
+            chain = read_kit(decode(data, self._kit.source), Path(self._kit.source)).pico.chain
+        except LudopiError as error:
+            raise CheckFailed(
+                f"The kit is left as it was, since it would not work:\n{error}"
+            ) from None
         if chain and (names := list(chain.colours)) != _chain_after(edits, names):
             raise CheckFailed(
                 "The kit is left as it was. Write each light on a line of its own under "
                 "[pico.ws2812.lights], in their real order."
             )
-
-    @contextmanager
-    def _draft(self, folder: Path, data: bytes) -> Iterator[Path]:
-        descriptor, name = tempfile.mkstemp(prefix=".ludopi-", dir=folder.resolve())
-        os.close(descriptor)
-        draft = Path(name)
-        try:
-            self._write(draft, data)
-            yield draft
-        finally:
-            draft.unlink(missing_ok=True)
-
-    def _write(self, path: Path, data: bytes) -> None:
-        """With the kit's mode and owner: after `sudo`, the maker and the service still need it."""
-        with path.open("wb") as file:
-            file.write(data)
-            durable.sync(file)
-        shutil.copymode(self._path, path)
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.chown(path, self._path.stat().st_uid, self._path.stat().st_gid)
 
 
 def _find(holder: Any, path: KeyPath) -> tuple[Any, str | int]:
@@ -158,8 +127,12 @@ def _reorder(table: Any, order: list[int]) -> None:
             body[slot] = entries[n]
 
 
-def _encoded_like(old: bytes, text: str) -> bytes:
-    """Always in UTF-8, but with a mark and Windows' line ends if the old file had them."""
-    if b"\r\n" in old.replace(b"\0", b""):
-        text = text.replace("\n", "\r\n")
-    return text.encode("utf-8-sig" if old.startswith(MARKS) else "utf-8")
+def _as_saved(edited: str, read: str, saved: str) -> str:
+    """`read` is the tidy form of `saved`, line for line. Each line that is still there is put back."""
+    originals = defaultdict[str, deque[str]](deque)
+    for line, original in zip(read.split("\n"), LINE_END.split(saved), strict=True):
+        originals[line].append(original)
+    line_end = next(iter(LINE_END.findall(saved)), "\n")
+    return line_end.join(
+        originals[line].popleft() if originals[line] else line for line in edited.split("\n")
+    )

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from ludopi.kit import pinout
-from ludopi.kit.header import PI, PICO, Header
 from ludopi.kit.kit import EMPTY, LOOP, Kit, Matrix, Wiring
-from ludopi.text.toml_scan import KeyPath
+from ludopi.kit.pins import PI, PICO, Header, gpio
+from ludopi.text.toml import KeyPath
 
 W = TypeVar("W", bound=Wiring)
 
@@ -28,7 +27,7 @@ class Contact(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Place:
+class PartPlace:
     name: str
     where: str
     path: KeyPath = ()
@@ -39,7 +38,7 @@ class Places:
     """Keys are the names of parts, and others like `pi.row.3`, `pico.loop` and `pi.matrix`."""
 
     def __init__(self, kit: Kit) -> None:
-        self.of: dict[str, Place] = {}
+        self.of: dict[str, PartPlace] = {}
         self.contacts: dict[str, Contact] = {}  # Of switches, loops and empty cells.
         self.wires: dict[str, str] = {}  # Rows, columns and grounds, by their pin's label.
         self.matrices: dict[str, list[str]] = {}  # The labels of its wires, by board.
@@ -58,10 +57,10 @@ class Places:
     def _add_pins(self, header: Header, wiring: Wiring) -> None:
         board, ground = header.name.lower(), f"the {header.name}'s ground"
         self.wires[ground] = f"{board}.ground"
-        self.of[f"{board}.ground"] = Place("the switches' common wire", ground)
+        self.of[f"{board}.ground"] = PartPlace("the switches' common wire", ground)
         for table, pins in (("switches", wiring.switches), ("outputs", wiring.outputs)):
             for name, pin in pins.items():
-                self.of[name] = Place(name, _told(header, pin), (board, table, name), pin)
+                self.of[name] = PartPlace(name, _told(header, pin), (board, table, name), pin)
         for name, pin in wiring.switches.items():
             self.contacts[name] = Contact(_label(header, pin), ground)
 
@@ -70,12 +69,12 @@ class Places:
         self.matrices[board] = [_label(header, pin) for pin in (*matrix.rows, *matrix.columns)]
         if matrix.diodes:
             self.with_diodes.add(board)
-        self.of[f"{board}.matrix"] = Place(f"{whose} matrix", ", ".join(self.matrices[board]))
+        self.of[f"{board}.matrix"] = PartPlace(f"{whose} matrix", ", ".join(self.matrices[board]))
         for what, pins in (("row", matrix.rows), ("column", matrix.columns)):
             for n, pin in enumerate(pins):
                 self.wires[_label(header, pin)] = key = f"{board}.{what}.{n + 1}"
                 path: KeyPath = (board, "matrix", f"{what}s", n)
-                self.of[key] = Place(f"{whose} {what} {n + 1}", _told(header, pin), path, pin)
+                self.of[key] = PartPlace(f"{whose} {what} {n + 1}", _told(header, pin), path, pin)
         for y, (row, cells) in enumerate(zip(matrix.rows, matrix.cells, strict=True)):
             for x, (column, cell) in enumerate(zip(matrix.columns, cells, strict=True)):
                 key, name = {
@@ -84,7 +83,7 @@ class Places:
                 }.get(cell, (cell, cell))
                 where = f"row {y + 1}, {_told(header, row)}, and column {x + 1}, "
                 path = (board, "matrix", "cells", y, x)
-                self.of[key] = Place(name, where + _told(header, column), path, cell)
+                self.of[key] = PartPlace(name, where + _told(header, column), path, cell)
                 self.contacts[key] = Contact(_label(header, column), _label(header, row))
 
 
@@ -111,15 +110,15 @@ def every_wire_against_every_other(kit: Kit) -> tuple[Kit, dict[str, Contact]]:
     return replace(kit, pi=squared(PI, kit.pi), pico=squared(PICO, kit.pico)), meanings
 
 
-def _chained_outputs(kit: Kit) -> Iterator[tuple[str, Place]]:
+def _chained_outputs(kit: Kit) -> Iterator[tuple[str, PartPlace]]:
     for n, expander in enumerate(kit.pi.expanders):
         for name, channel in expander.channels.items():
             where = f"channel {channel} of the PCA9685 at {expander.address:#x}"
-            yield name, Place(name, where, ("pi", "pca9685", n, "channels", channel), name)
+            yield name, PartPlace(name, where, ("pi", "pca9685", n, "channels", channel), name)
     if chain := kit.pico.chain:
         for n, name in enumerate(chain.colours):
             where = f"LED {n + 1} of the chain from {_told(PICO, chain.pin)}"
-            yield name, Place(name, where, ("pico", "ws2812", "lights", n), name)
+            yield name, PartPlace(name, where, ("pico", "ws2812", "lights", n), name)
 
 
 def _label(header: Header, pin: int) -> str:
@@ -128,4 +127,4 @@ def _label(header: Header, pin: int) -> str:
 
 @cache
 def _told(header: Header, pin: int) -> str:
-    return str(pinout.gpio(header, pin))
+    return str(gpio(header, pin))

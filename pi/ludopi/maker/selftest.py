@@ -1,20 +1,44 @@
 """The self-test from end to end, with no I/O: the live map, the outputs, and the walk."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import cycle
+from string import digits
 
-from ludopi.games.game import Box
-from ludopi.hal import OutputKind
+from ludopi.core.effects import Cue, Layer, track
+from ludopi.core.game import GameSpec
+from ludopi.games.board import position_of
 from ludopi.kit.kit import Kit
-from ludopi.maker.diagnosis import Evidence, output_faults, short_circuits, switch_faults
-from ludopi.maker.findings import Finding, Kind, finding
-from ludopi.maker.outputs import try_outputs
-from ludopi.maker.panel import Panel
-from ludopi.maker.places import Places, every_wire_against_every_other
-from ludopi.maker.prompts import ENTER, Dialogue, GivenUp, Prompt, Task
-from ludopi.maker.walk import CameOff, Walk, walking_order
-from ludopi.units import MS, Micros
+from ludopi.maker.diagnosis import (
+    Evidence,
+    FaultKind,
+    Finding,
+    finding,
+    output_faults,
+    short_circuits,
+    switch_faults,
+)
+from ludopi.maker.places import Contact, Places, every_wire_against_every_other
+from ludopi.maker.procedure import (
+    AGAIN,
+    BACKSPACE,
+    ENTER,
+    NO,
+    OTHER,
+    SKIP,
+    YES,
+    Dialogue,
+    GivenUp,
+    Key,
+    Prompt,
+    TableControl,
+    Task,
+)
+from ludopi.parts import kinds
+from ludopi.parts.servo import START, Swing
+from ludopi.units import MS, SECOND, Micros
 
 HELD_FOR: Micros = 15 * MS  # Longer than any bounce, and shorter than any touch.
 SETTLING: Micros = 300 * MS
@@ -26,17 +50,17 @@ WELCOME = (
 
 
 class SelfTest:
-    def __init__(self, kit: Kit, boxes: Sequence[Box]) -> None:
-        kit = replace(kit, boxes={box.game: box for box in boxes})
+    def __init__(self, kit: Kit, specs: Sequence[GameSpec]) -> None:
+        kit = replace(kit, specs={spec.game: spec for spec in specs})
         scanned, self._meanings = every_wire_against_every_other(kit)
-        self.panel = Panel(scanned, HELD_FOR)
+        self.control = TableControl(scanned, HELD_FOR)
         self._places = places = Places(kit)
         self._seen = Evidence()
-        self._walk = Walk(self.panel, places, self._meanings, self._seen)
-        self._boxes = boxes
-        self._tilts = {box.tilt_switch for box in self._boxes}
-        self._outputs = [name for box in self._boxes for name in box.outputs]
-        self._switches = [name for box in self._boxes for name in walking_order(box)]
+        self._switch_test = SwitchTest(self.control, places, self._meanings, self._seen)
+        self._boxes = specs
+        self._tilts = {spec.tilt_switch for spec in self._boxes}
+        self._outputs = [name for spec in self._boxes for name in spec.outputs]
+        self._switches = [name for spec in self._boxes for name in walking_order(spec)]
         self._boards = [board for board in places.matrices if self._in_matrix(board)]
         self._walkable = list(self._switches)
         self._given_up: list[Finding] = []
@@ -61,33 +85,35 @@ class SelfTest:
 
     def run(self) -> Dialogue[None]:
         yield from self._live_map()
-        yield from try_outputs(self.panel, self._places, self._outputs, self._seen.answered)
-        self._walk.buzzers = dict(self._working_buzzers())
+        yield from try_outputs(self.control, self._places, self._outputs, self._seen.answered)
+        self._switch_test.buzzers = dict(self._working_buzzers())
         try:
             with suppress(GivenUp):
                 for board in self._boards:
                     yield from self._try_cable(board)
-                yield from self._walk.over(self._walkable)
-            yield from self.panel.pause(SETTLING, Prompt(Task.WAIT, "Done"))
-            self._walk.watch()
+                yield from self._switch_test.over(self._walkable)
+            yield from self.control.pause(SETTLING, Prompt(Task.WAIT, "Done"))
+            self._switch_test.watch()
         except CameOff as cable:
-            self._given_up.append(finding(self._places, Kind.LOOSE_CABLE, f"{cable.board}.matrix"))
+            self._given_up.append(
+                finding(self._places, FaultKind.LOOSE_CABLE, f"{cable.board}.matrix")
+            )
 
     def _live_map(self) -> Dialogue[None]:
-        yield from self.panel.pause(SETTLING, Prompt(Task.WAIT, "Self-test"))
+        yield from self.control.pause(SETTLING, Prompt(Task.WAIT, "Self-test"))
         prompt = Prompt(Task.CLEAR_THE_BOARD, "Self-test", WELCOME, {ENTER: "the table is clear"})
         while (yield replace(prompt, note=self._what_is_closed())) != ENTER:
             pass
-        self._seen.at_rest = self._walk.closed
+        self._seen.at_rest = self._switch_test.closed
         for board in self._boards:
             self._give_up(board, short_circuits(self._places, board, self._seen.at_rest))
 
     def _what_is_closed(self) -> str:
-        closed = [switch for switch in self._switches if switch in self.panel.closed]
+        closed = [switch for switch in self._switches if switch in self.control.closed]
         remarks = [f"Closed: {', '.join(closed) or 'nothing'}."]
         for board in self._boards:
             loop = self._places.contacts.get(f"{board}.loop")
-            if loop and str(loop) not in self.panel.closed:
+            if loop and str(loop) not in self.control.closed:
                 matrix = self._places.of[f"{board}.matrix"].name
                 remarks.append(f"The loop cell of {matrix} reads open: is its cable on?")
         return " ".join(remarks)
@@ -105,8 +131,8 @@ class SelfTest:
             return
         matrix = f"{board}.matrix"
         title = f"The cable of {places.of[matrix].name}"
-        if not (yield from self._walk.any_answers(probes[:PROBES], title)):
-            self._give_up(board, [finding(places, Kind.CABLE_OFF, matrix)])
+        if not (yield from self._switch_test.any_answers(probes[:PROBES], title)):
+            self._give_up(board, [finding(places, FaultKind.CABLE_OFF, matrix)])
 
     def _give_up(self, board: str, findings: Sequence[Finding]) -> None:
         if findings:
@@ -119,7 +145,194 @@ class SelfTest:
         return [s for s in self._switches if places.matrix_of(places.contacts[s]) == board]
 
     def _working_buzzers(self) -> Iterator[tuple[str, str]]:
-        for box in self._boxes:
-            for buzzer in OutputKind.BUZZER.among(box.outputs):
+        for spec in self._boxes:
+            for buzzer in kinds.BUZZER.among(spec.outputs):
                 if self._seen.answered.get(buzzer, buzzer) == buzzer:
-                    yield from ((switch, buzzer) for switch in box.switches)
+                    yield from ((switch, buzzer) for switch in spec.switches)
+
+
+SHOWN_FOR: Micros = 8 * SECOND
+WAG = 20  # Degrees: easy to see, and far from the end stops.
+OUTPUT_KEYS = {
+    YES: "yes",
+    NO: "nothing happens",
+    OTHER: "another part does",
+    AGAIN: "again",
+    SKIP: "skip the outputs",
+}
+
+
+def try_outputs(
+    control: TableControl, places: Places, outputs: Sequence[str], answered: dict[str, str | None]
+) -> Dialogue[None]:
+    for number, output in enumerate(outputs, start=1):
+        doing = kinds.of(output).self_test.doing
+        title = f"Outputs: {number} of {len(outputs)}"
+        note = f"It is on {places.of[output].where}."
+        prompt = Prompt(
+            Task.WATCH_OUTPUT, title, f"Is {output} {doing}?", OUTPUT_KEYS, output, note
+        )
+        key = AGAIN
+        while key == AGAIN:
+            key = yield from _show(control, prompt)
+            if key == OTHER:
+                other = yield from _which_other(prompt, outputs)
+                key = OTHER if other else AGAIN
+        if key == SKIP:
+            return
+        answered[output] = other if key == OTHER else output if key == YES else None
+
+
+def _show(control: TableControl, prompt: Prompt) -> Dialogue[Key]:
+    output, end = prompt.part, control.now + SHOWN_FOR
+    steps = track(*kinds.of(output).self_test.pattern)
+    cues = [Cue(Layer.JINGLE, {output: steps})] if steps else []
+    servo = control.kit.servos.get(output)
+    angles = cycle((START, START + WAG, START, START - WAG))  # The guard keeps to its positions.
+    key = None
+    while key is None or key not in OUTPUT_KEYS:
+        going = control.is_before(end)
+        control.standing = cues if going else ()
+        if servo and going and not control.swing:
+            control.swing = Swing(output, None, next(angles))
+        key = (
+            yield prompt
+            if going
+            else replace(prompt, note="It has stopped. Press r to see it again.")
+        )
+    control.standing = ()
+    if servo:
+        yield from control.turn(output, START, Prompt(Task.WAIT, prompt.title))
+    return key
+
+
+def _which_other(asked: Prompt, outputs: Sequence[str]) -> Dialogue[str | None]:
+    others = [name for name in outputs if name != asked.part]
+    others.sort(key=lambda name: kinds.of(name) is not kinds.of(asked.part))
+    numbered = {str(number): name for number, name in enumerate(others, start=1)}
+    keys = {ENTER: "after its number; alone, to see it again"}
+    prompt = Prompt(Task.NAME_OUTPUT, asked.title, "Which one was it?", keys, choices=others)
+    typed = ""
+    while (
+        key := (yield replace(prompt, note=typed and f"{typed} {numbered.get(typed, '?')}"))
+    ) != ENTER:
+        if key == BACKSPACE:
+            typed = typed[:-1]
+        elif key in tuple(digits):
+            typed = f"{typed}{key}"[-2:]
+    return numbered.get(typed)
+
+
+SQUARE = re.compile(r"\w+\.([a-l][1-9][0-9]?)")
+BEEP, LOW_BEEP = track((1320, 40)), track((220, 200))
+SWITCH_KEYS = {ENTER: "go on, if it isn't ticked off", SKIP: "skip the rest"}
+HINT_AFTER: Micros = 3 * SECOND
+SILENT = "Nothing yet. If it is done, press Enter to go on."
+STUCK = "It has read closed all along. If nothing else lies on it, press Enter to go on."
+
+
+class CameOff(Exception):
+    def __init__(self, board: str) -> None:
+        self.board = board
+
+
+def walking_order(spec: GameSpec) -> list[str]:
+    """The tilt switch first, so that its rattle is known. Then the squares, to and fro."""
+
+    def rank(switch: str) -> tuple[int, ...]:
+        if square := SQUARE.fullmatch(switch):
+            x, y = position_of(square[1])
+            return 1, -y, -x if y % 2 else x
+        return (0,) if switch == spec.tilt_switch else (2,)
+
+    return sorted(spec.switches, key=rank)
+
+
+class SwitchTest:
+    def __init__(
+        self, control: TableControl, places: Places, meanings: Mapping[str, Contact], seen: Evidence
+    ) -> None:
+        self.buzzers: Mapping[str, str] = {}  # By switch.
+        self._control, self._places, self._meanings, self._seen = control, places, meanings, seen
+        self._tilts = {spec.tilt_switch for spec in control.kit.specs.values()}
+        self._cells = {contact: key for key, contact in places.contacts.items()}
+        self._owners: dict[Contact, str] = {}
+        self._passed: frozenset[str] = frozenset()
+        self._failed: frozenset[str] = frozenset()
+
+    @property
+    def closed(self) -> set[Contact]:
+        contacts = (self._meanings[name] for name in self._control.closed)
+        return {contact for contact in contacts if contact.source != contact.sink}
+
+    def over(self, switches: Sequence[str]) -> Dialogue[None]:
+        """If two switches close one contact, a hand may have slipped: the first is asked again."""
+        doubted = []
+        for number, switch in enumerate(switches, start=1):
+            contact = yield from self._work(switch, f"Switches: {number} of {len(switches)}")
+            if contact in self._owners:
+                doubted.append(self._owners[contact])
+            self._note(switch, contact)
+        for switch in doubted:
+            self._note(switch, (yield from self._work(switch, "Switches: once more", anew=True)))
+
+    def any_answers(self, switches: Collection[str], title: str) -> Dialogue[bool]:
+        for switch in switches:
+            if (yield from self._work(switch, title)):
+                return True
+        return False
+
+    def watch(self) -> None:
+        closed, seen = self.closed, self._seen
+        seen.both_ways |= {contact for contact in closed if contact.backwards in closed}
+        for board in self._places.matrices:
+            if self._places.contacts.get(f"{board}.loop") in seen.at_rest - closed:
+                raise CameOff(board)
+        seen.at_rest &= closed
+
+    def _work(self, switch: str, title: str, *, anew: bool = False) -> Dialogue[Contact | None]:
+        expected = self._places.contacts[switch]
+        request = self._control.kit.switch_kind(switch).request.format(switch)
+        prompt = Prompt(Task.CLOSE_SWITCH, title, request, SWITCH_KEYS, switch)
+        prompt = replace(prompt, passed=self._passed, failed=self._failed)
+        rattles = {contact for contact, owner in self._owners.items() if owner in self._tilts}
+        self.watch()
+        # A magnet may still lie on the last square, or may have slid onto this one already.
+        stale = self.closed - ({expected} - self._owners.keys())
+        fresh: set[Contact] = set()
+        hint_at = self._control.now + HINT_AFTER
+        while True:
+            self.watch()
+            closed = self.closed - self._seen.at_rest - rattles
+            stale &= closed
+            fresh = (closed - stale) | (fresh if switch in self._tilts else set())
+            for contact in (expected, expected.backwards):
+                if contact in fresh and (anew or contact not in self._owners):
+                    return contact
+            odd = min(
+                fresh, key=lambda c: (c not in self._cells, c in self._owners, c), default=None
+            )
+            early = self._control.is_before(hint_at)
+            key = yield replace(prompt, note=self._remark(switch, odd) if odd or not early else "")
+            if key == SKIP:
+                raise GivenUp
+            if key == ENTER:
+                return odd
+
+    def _note(self, switch: str, contact: Contact | None) -> None:
+        self._seen.closed_by[switch] = contact
+        if contact:
+            self._owners[contact] = switch
+        if sound := contact == self._places.contacts[switch]:
+            self._passed |= {switch}
+        else:
+            self._failed |= {switch}
+        if buzzer := self.buzzers.get(switch):
+            self._control.play(Cue(Layer.JINGLE, {buzzer: BEEP if sound else LOW_BEEP}))
+
+    def _remark(self, switch: str, odd: Contact | None) -> str:
+        if not odd:
+            stuck = self._places.contacts[switch] in self._seen.at_rest
+            return STUCK if stuck else SILENT
+        name = self._places.of[self._cells[odd]].name if odd in self._cells else " and ".join(odd)
+        return f"That reads as {name}. If it really is {switch}, press Enter."

@@ -5,12 +5,11 @@ from dataclasses import replace
 from itertools import pairwise, product
 from math import ceil
 
-from ludopi.games.game import Gesture, Tilt
+from ludopi.core.game import Input, Tilt
+from ludopi.core.inputs import BURSTS, CHANGES, LIMIT, PAUSE, ShakeDetector
 from ludopi.kit.kit import Kit
-from ludopi.maker.panel import Panel
-from ludopi.maker.prompts import ENTER, SKIP, Dialogue, GivenUp, Prompt, Task
+from ludopi.maker.procedure import ENTER, SKIP, Dialogue, GivenUp, Prompt, TableControl, Task
 from ludopi.settings import Assignment, Settings
-from ludopi.table.shake import BURSTS, CHANGES, LIMIT, PAUSE, ShakeDetector
 from ludopi.units import MS, NEVER, Micros
 
 SHAKES = 3
@@ -32,18 +31,18 @@ TOO_ALIKE = (
 Changes = Sequence[Micros]
 
 
-def learn_shake(panel: Panel, kit: Kit, tilt: str) -> Dialogue[dict[str, int | str]]:
+def learn_shake(control: TableControl, kit: Kit, tilt: str) -> Dialogue[dict[str, int | str]]:
     shakes: list[Changes] = []
     note = NOTHING_YET
     while len(shakes) < SHAKES:
         title = f"Shake {len(shakes) + 1} of {SHAKES}"
         prompt = Prompt(Task.SHAKE, title, SHAKE, {SKIP: "skip the shake"}, tilt, note)
-        shake = yield from _record(panel, prompt, kit.settings()[LIMIT])
+        shake = yield from _record(control, prompt, kit.settings()[LIMIT])
         if _is_rattling(kit, shake):
             shakes.append(shake)
         note = NOTHING_YET if shake in shakes else TOO_WEAK
     prompt = Prompt(Task.KNOCK, "Knocks", KNOCK, {ENTER: "done", SKIP: "skip the shake"}, tilt)
-    knocks = yield from _record(panel, prompt, NEVER)
+    knocks = yield from _record(control, prompt, NEVER)
     if learnt := best_settings(kit, shakes, knocks):
         return learnt
     raise GivenUp(TOO_ALIKE)
@@ -77,12 +76,12 @@ def count_shakes(settings: Settings, changes: Changes) -> int:
     return list(_gestures(settings, changes)).count(Tilt.SHAKEN)
 
 
-def _record(panel: Panel, prompt: Prompt, longest: Micros) -> Dialogue[Changes]:
+def _record(control: TableControl, prompt: Prompt, longest: Micros) -> Dialogue[Changes]:
     """Until Enter, if the prompt has that key. Or else, until the switch has moved and rests."""
     changes: list[Micros] = []
-    while ENTER in prompt.keys or not changes or panel.is_before(changes[-1] + OVER_AFTER):
+    while ENTER in prompt.keys or not changes or control.is_before(changes[-1] + OVER_AFTER):
         key = yield replace(prompt, note="It rattles.") if changes else prompt
-        changes += [panel.now for edge in panel.edges if edge.switch == prompt.part]
+        changes += [control.now for edge in control.edges if edge.switch == prompt.part]
         if key == SKIP:
             raise GivenUp
         if changes and changes[-1] - changes[0] >= longest:
@@ -129,7 +128,7 @@ def _bursts(settings: Settings, changes: Changes) -> int:
     return sum(each in (Tilt.TOUCHED, Tilt.RATTLING) for each in _gestures(settings, changes))
 
 
-def _gestures(settings: Settings, changes: Changes) -> Iterator[Gesture]:
+def _gestures(settings: Settings, changes: Changes) -> Iterator[Input]:
     detector = ShakeDetector("", settings)
     for moment in changes:
         yield from detector.tick(moment)

@@ -8,18 +8,17 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 
+from ludopi.backends.backend import is_needed
 from ludopi.backends.chip import Chip, find_chip
-from ludopi.backends.expanders import open_bus
-from ludopi.backends.needs import is_needed
-from ludopi.backends.pca9685 import Pca9685
+from ludopi.backends.pca9685 import Pca9685, open_bus
 from ludopi.errors import Unavailable
 from ludopi.kit.kit import Expander, Kit, PiWiring
+from ludopi.parts.servo import FRAME
 from ludopi.processes import describe_process
-from ludopi.servo import FRAME
 from ludopi.units import SECOND
 
 
-def go_dark(kit: Kit) -> None:
+def turn_all_off(kit: Kit) -> None:
     """A Pico does it by itself, when its heartbeat stops."""
     if not is_needed(kit.pi, kit):
         return

@@ -1,10 +1,16 @@
-"""The text of the systemd unit, and of the udev rule."""
+"""The systemd unit and the udev rule: write their text, and read back what is installed."""
 
+import re
+import shlex
+import subprocess
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ludopi.service.quoting import command_line, word
+from ludopi.errors import BadInput, Unavailable
+from ludopi.processes import SERVICE
+from ludopi.text.parse import quote
 
 SIGNATURE = "# Written by `ludopi service install`"
 HEADER = f"{SIGNATURE}, format 1. Installing again replaces this file."
@@ -132,3 +138,81 @@ def _network(service: Service) -> Iterator[str]:
 
 def _lines(settings: Iterator[str]) -> str:
     return "\n".join(settings)
+
+
+# systemd refuses a program with quotes or a backslash in its path, and mangles one with a $.
+REFUSED_IN_A_PROGRAM = re.compile(r"""["'\\$]""")
+THROUGH_A_SHELL = ("/bin/sh", "-c", 'exec "$0" "$@"')
+
+
+def word(text: object) -> str:
+    """One item of a setting, such as a path."""
+    spelt = str(text)
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in spelt):
+        raise BadInput(
+            f"{quote(spelt)} has a control character or a byte that is no UTF-8, "
+            "which a systemd unit can't hold. Rename it."
+        )
+    if not re.fullmatch(r"[\w/.,:=+@-]+", spelt, re.ASCII):
+        spelt = '"' + re.sub(r'["\\]', r"\\\g<0>", spelt) + '"'
+    return spelt.replace("%", "%%")
+
+
+def command_line(words: Sequence[str]) -> str:
+    if REFUSED_IN_A_PROGRAM.search(words[0]):
+        words = [*THROUGH_A_SHELL, *words]
+    return " ".join(word(each.replace("$", "$$")) for each in words)
+
+
+def words_of(line: str) -> list[str]:
+    """Read back what `command_line` wrote."""
+    return [each.replace("%%", "%").replace("$$", "$") for each in shlex.split(line)]
+
+
+ROOT = Path("/")
+UNIT_FILE = f"etc/systemd/system/{SERVICE}"
+RULE_FILE = "etc/udev/rules.d/70-ludopi.rules"
+
+
+def path_of(file: str) -> Path:
+    return ROOT / file
+
+
+def is_booted_by_systemd() -> bool:
+    return path_of("run/systemd/system").is_dir()  # See sd_booted(3).
+
+
+def own_text(file: str) -> str:
+    """It is empty unless the file is there, and ludopi wrote it."""
+    try:
+        text = path_of(file).read_text("utf-8", errors="replace")
+    except OSError:
+        return ""
+    return text if text.startswith(SIGNATURE) else ""
+
+
+def run_flags() -> dict[str, str]:
+    """Those that the service gives to `ludopi run`, such as {"--kit": "bank"}."""
+    for line in own_text(UNIT_FILE).split("\n"):
+        if line.startswith("ExecStart="):
+            try:
+                flags = [word.partition("=") for word in words_of(line)]
+            except ValueError:  # Someone has left a quote open.
+                break
+            return {flag: value for flag, _, value in flags if flag.startswith("--")}
+    return {}
+
+
+def properties(*names: str) -> dict[str, str]:
+    shown = call("systemctl", "show", SERVICE, f"--property={','.join(names)}")
+    return {name: value for name, _, value in (line.partition("=") for line in shown.splitlines())}
+
+
+def call(*command: str) -> str:
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    except OSError as error:
+        raise Unavailable(f"`{command[0]}` can't be run ({error.strerror}).") from None
+    if done.returncode:
+        raise Unavailable(f"`{' '.join(command)}` failed: {' '.join(done.stderr.split())}")
+    return done.stdout

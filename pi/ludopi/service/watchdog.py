@@ -3,14 +3,14 @@
 import os
 import socket
 
-from ludopi.daemon import Companion, Daemon
+from ludopi.core.daemon import Listener, Daemon
 from ludopi.units import NEVER, SECOND, Micros
 
 BEATS_A_PERIOD = 3
 RETRY_AFTER: Micros = SECOND // 2
 
 
-class Watchdog(Companion):
+class Watchdog(Listener):
     def __init__(self, address: str) -> None:
         self._address = "\0" + address[1:] if address.startswith("@") else address
         self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)

@@ -4,20 +4,30 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+import portalocker
 from platformdirs import user_state_path
 
+from ludopi import registry
 from ludopi.background import Background
-from ludopi.errors import BadInput, UnusableSave
-from ludopi.games.game import Saved
+from ludopi.core.daemon import Restore, Store
+from ludopi.core.game import Saved
+from ludopi.errors import BadInput, Unavailable, UnusableSave
+from ludopi.processes import describe_process, processes_holding
 from ludopi.store import durable, save_file
-from ludopi.store.aside import set_aside
-from ludopi.store.lock import lock_directory
-from ludopi.store.store import Restore, Store
 
 PATIENCE = 5.0  # Seconds to wait for a slow disk, where waiting is allowed at all.
+
+
+PAGE = "page/"  # Before the name of what the page saves. No game's name has a slash.
+PAGES_FILES = {
+    "family": "real_dice",
+    "link": "secret",
+    "pieces": "closed",
+}  # Each with a key of it.
 
 
 def default_state() -> Path:
@@ -34,6 +44,7 @@ class DirectoryStore(Store):
         try:
             durable.make_directory(self.directory)
             self._lock = lock_directory(self.directory)
+            self._move_games_aside()
         except (FileExistsError, NotADirectoryError):
             raise BadInput(f"{directory} is not a directory. Give --state a directory.") from None
         except OSError as error:
@@ -86,7 +97,21 @@ class DirectoryStore(Store):
             )
 
     def _path_of(self, game: str) -> Path:
-        return self.directory / f"{game}.json"
+        """The page has three names of its own. A game that is called so gets another file."""
+        path = self.directory / f"{game.removeprefix(PAGE)}.json"
+        return path.with_suffix(".game.json") if game in PAGES_FILES else path
+
+    def _move_games_aside(self) -> None:
+        """Such a game may have saved in the page's file, with an earlier release."""
+        for name, key in PAGES_FILES.items():
+            pages, games = self._path_of(PAGE + name), self._path_of(name)
+            with suppress(UnusableSave):
+                if (
+                    name in registry.names("game")
+                    and key not in save_file.read(pages)
+                    and not games.exists()
+                ):
+                    pages.rename(games)
 
     def _queue(self, game: str, saved: Saved, done: threading.Event | None) -> None:
         if self.may_write:
@@ -144,3 +169,44 @@ def _restores(path: Path, restore: Restore) -> bool:
     except UnusableSave:
         return False
     return True
+
+
+MOST_KEPT = 10  # Of those from a newer ludopi, and again of the others, which never push them out.
+
+
+def set_aside(path: Path) -> Path:
+    numbered = {
+        int(number): aside
+        for aside in path.parent.glob(f"{path.name}.aside-*")
+        if (number := aside.name.rpartition("-")[2]).isdecimal()
+    }
+    newest = path.rename(path.with_name(f"{path.name}.aside-{max(numbered, default=0) + 1}"))
+    kind = _is_newer(newest)
+    alike = [aside for _, aside in sorted(numbered.items()) if _is_newer(aside) == kind]
+    for oldest in [*alike, newest][:-MOST_KEPT]:
+        with suppress(OSError):
+            oldest.unlink()
+    return newest
+
+
+def _is_newer(path: Path) -> bool:
+    try:
+        save_file.read(path)
+    except UnusableSave as reason:
+        return isinstance(reason, save_file.NewerSave)
+    return False
+
+
+def lock_directory(directory: Path) -> BinaryIO:
+    """Hold the lock until the file that is returned is closed, or its process dies."""
+    file = (directory / "lock").open("ab")
+    try:
+        portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
+    except portalocker.AlreadyLocked:
+        file.close()
+        holders = map(describe_process, processes_holding(str(Path(file.name).resolve())))
+        raise Unavailable(
+            f"{directory} is in use by {' or '.join(holders) or 'another ludopi'}. "
+            "Stop that one, or give this one another --state."
+        ) from None
+    return file

@@ -1,7 +1,9 @@
 """Change files so that a power cut at any point leaves either the old bytes or the new."""
 
 import os
+import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -23,10 +25,14 @@ def sync(file: BinaryIO) -> None:
     os.fsync(file.fileno())
 
 
-def replace(path: Path, data: bytes, keep_as: Path | None = None) -> None:
-    """The old bytes stay on as `keep_as`."""
-    draft = path.with_name(f"{path.name}.new")
+def replace(path: Path, data: bytes, keep_as: Path | None = None, *, private: bool = True) -> None:
+    """The old bytes stay on as `keep_as`. A file that isn't `private` keeps its mode and owner."""
+    draft = path.with_name(f"{path.name}.new" if private else f".{path.name}.new")
     _write(draft, data)
+    if not private:
+        shutil.copymode(path, draft)
+        with suppress(OSError, AttributeError):  # After `sudo`, its maker still needs it.
+            os.chown(draft, path.stat().st_uid, path.stat().st_gid)
     if keep_as:
         keep_as.unlink(missing_ok=True)
         if path.exists():

@@ -4,8 +4,8 @@ import json
 import zlib
 from pathlib import Path
 
+from ludopi.core.game import Saved
 from ludopi.errors import UnusableSave
-from ludopi.games.game import Saved
 
 FORMAT = 1
 LARGEST = 64 * 1024

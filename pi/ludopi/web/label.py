@@ -5,8 +5,8 @@ from html import escape
 
 import segno
 
-from ludopi.story.narrator import LANGUAGES
-from ludopi.web.catalogue import words
+from ludopi.story import LANGUAGES
+from ludopi.web.site import words
 
 WIDTH, HEIGHT, CODE = 70, 88, 56  # mm
 

@@ -1,5 +1,9 @@
 """HTTP and WebSocket, on a thread of their own. Whatever a page does, it holds up only itself."""
 
+from collections import deque
+from ludopi.background import Mailbox
+from ludopi.web.session import Session
+from ludopi.web.site import File, Site
 import asyncio
 import json
 import logging
@@ -17,14 +21,10 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from ludopi.kit.kit import Kit
-from ludopi.story.narrator import LANGUAGES
-from ludopi.web import site
-from ludopi.web.access import Access
-from ludopi.web.catalogue import words
-from ludopi.web.gate import Forbidden, admit
-from ludopi.web.host import Host
-from ludopi.web.messages import Refusal, Why, parse
-from ludopi.web.post import Message, Post, Visitor
+from ludopi.story import LANGUAGES
+from ludopi.web.access import Access, Forbidden, admit
+from ludopi.web.messages import BadMessage, Why, parse
+from ludopi.web.site import words
 
 MOST_PAGES, MOST_CONNECTIONS = 32, 128
 MESSAGES_A_SECOND, LONGEST_BURST = 30, 60
@@ -35,7 +35,8 @@ HANDSHAKE_SECONDS = 5
 SWITCH_INTERVAL = 0.0002
 
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; "
+    "frame-ancestors 'none'; base-uri 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
@@ -59,30 +60,41 @@ class Counted(ServerConnection):
         super().connection_lost(error)
 
 
+class Page:
+    """A client of the session. What it is sent waits in the server's outbox."""
+
+    def __init__(self, server: "Server", connection: ServerConnection) -> None:
+        self.send = partial(server.send, connection)
+
+
 class Server:
-    def __init__(
-        self, access: Access, kit: Kit, host: Host, post: Post, *, simulated: bool
-    ) -> None:
+    def __init__(self, access: Access, site: Site, session: Session, mailbox: Mailbox) -> None:
         self._access = access
-        self._kit = kit
-        self._host = host
-        self._post = post
-        self._files = site.read_files()
-        self._hello = json.dumps(site.hello(kit, simulated=simulated))
+        self._specs = site.kit.specs
+        self._files = site.files()
+        self._hello = json.dumps(site.hello())
+        self._session = session
+        self._mailbox = mailbox
+        self._outbox: deque[tuple[ServerConnection, Callable[[], str]]] = deque()
         self._pages = 0
         self._loop = asyncio.new_event_loop()
-        self._stopped = asyncio.Event()
 
     def run(self) -> None:
+        """For as long as the daemon does."""
         sys.setswitchinterval(SWITCH_INTERVAL)
         logging.getLogger("websockets").setLevel(logging.CRITICAL)  # Junk must not fill the log.
         self._loop.run_until_complete(self._serve())
 
-    def stop(self) -> None:
-        self._loop.call_soon_threadsafe(self._stopped.set)
+    def send(self, page: ServerConnection, text: Callable[[], str]) -> None:
+        """From the daemon's loop."""
+        self._outbox.append((page, text))
+        if len(self._outbox) == 1:
+            self._loop.call_soon_threadsafe(self._send_all)
 
-    def send(self, write: Callable[[], Message], to: Collection[Visitor]) -> None:
-        self._loop.call_soon_threadsafe(_send, write, cast(Collection[ServerConnection], to))
+    def _send_all(self) -> None:
+        while self._outbox:
+            page, text = self._outbox.popleft()
+            _send(page, text())
 
     async def _serve(self) -> None:
         async with serve(
@@ -95,8 +107,8 @@ class Server:
             max_queue=4,
             compression=None,
             server_header=None,
-        ):
-            await self._stopped.wait()
+        ) as server:
+            await server.serve_forever()
 
     def _answer(self, connection: ServerConnection, request: Request) -> Response | None:
         hosts, origins = map(request.headers.get_all, ("Host", "Origin"))
@@ -114,42 +126,42 @@ class Server:
             return
         self._pages += 1
         broadcast([page], self._hello)
-        self._post.back(partial(self._host.join, visitor=page))
+        client = Page(self, page)
+        self._mailbox.put(partial(self._session.join, client=client))
         try:
             with suppress(ConnectionClosed):
-                await self._listen_to(page)
+                await self._listen_to(page, client)
         finally:
             self._pages -= 1
-            self._post.back(lambda now, daemon: self._host.leave(page))
+            self._mailbox.put(partial(self._session.leave, client=client))
 
-    async def _listen_to(self, page: ServerConnection) -> None:
+    async def _listen_to(self, page: ServerConnection, client: Page) -> None:
         paid_until = 0.0  # Each message costs a share of a second, and a burst is on credit.
         async for data in page:
             now = self._loop.time()
             try:
                 if paid_until > now + LONGEST_BURST / MESSAGES_A_SECOND:
                     await asyncio.sleep(1 / MESSAGES_A_SECOND / 2)  # A flood backs up its own pipe.
-                    raise Refusal(Why.TOO_FAST, f"send {MESSAGES_A_SECOND} a second at most")
+                    raise BadMessage(Why.TOO_FAST, f"send {MESSAGES_A_SECOND} a second at most")
                 paid_until = max(paid_until, now) + 1 / MESSAGES_A_SECOND
-                message = parse(data, self._kit.boxes)
-            except Refusal as refusal:
-                _send(refusal.message.copy, [page])
+                message = parse(data, self._specs)
+            except BadMessage as refusal:
+                _send(page, json.dumps(refusal.message))
             else:
-                self._post.back(partial(self._host.receive, visitor=page, message=message))
+                self._mailbox.put(partial(self._session.receive, client=client, message=message))
 
 
-def _send(write: Callable[[], Message], pages: Collection[ServerConnection]) -> None:
-    for page in pages:
-        if page.transport.get_write_buffer_size() > LARGEST_BACKLOG:
-            page.transport.abort()
-    broadcast(pages, json.dumps(write(), separators=(",", ":")))
+def _send(page: ServerConnection, text: str) -> None:
+    if page.transport.get_write_buffer_size() > LARGEST_BACKLOG:
+        page.transport.abort()
+    broadcast([page], text)
 
 
 def _complaint(status: HTTPStatus, why: str) -> Response:
     text = "".join(f"{words(language)['http'][why]}\n" for language in LANGUAGES)
-    return _response(status, site.File("text/plain; charset=utf-8", text.encode()))
+    return _response(status, File("text/plain; charset=utf-8", text.encode()))
 
 
-def _response(status: HTTPStatus, file: site.File) -> Response:
+def _response(status: HTTPStatus, file: File) -> Response:
     about = {"Content-Type": file.content_type, "Content-Length": str(len(file.content))}
     return Response(status, status.phrase, Headers(HEADERS | about), file.content)

@@ -1,18 +1,17 @@
 """What never changes while the daemon runs: the page's files, its words, the boards' pictures."""
 
+from ludopi import registry
+from ludopi.story import words_of
+from ludopi.web.messages import Message
 import json
+import tomllib
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ludopi.art.boards import pictures, sprites
-from ludopi.games.alarme.box import AlarmeBox
-from ludopi.games.cafard.box import CafardBox
-from ludopi.games.game import Box
-from ludopi.kit.kit import Kit
-from ludopi.maker.switch_map import switch_map
-from ludopi.story.narrator import LANGUAGES
-from ludopi.web.catalogue import words
-from ludopi.web.post import Message
+from ludopi.core.game import GameSpec
+from ludopi.kit.kit import Kit, switch_map
+from ludopi.story import LANGUAGES
 
 PROTOCOL = 1
 STATIC = Path(__file__).with_name("static")
@@ -30,35 +29,56 @@ class File(NamedTuple):
     content: bytes
 
 
-def read_files() -> dict[str, File]:
-    """By their names in a request. No other name is ever looked up on the disk."""
-    contents = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suffix in TYPES}
-    contents["words.json"] = json.dumps({each: words(each) for each in LANGUAGES}).encode()
-    contents["sprites.svg"] = sprites().encode()
-    files = {name: File(TYPES[Path(name).suffix], data) for name, data in contents.items()}
-    return files | {"": files["index.html"]}
+class Site:
+    """A game's own files are served as `GAME/NAME`. No other name is ever looked up on the disk."""
+
+    def __init__(self, kit: Kit, *, simulated: bool) -> None:
+        self.kit = kit
+        self._simulated = simulated
+
+    def files(self) -> dict[str, File]:
+        contents = _read(STATIC, "")
+        specs = self.kit.specs
+        for game, spec in specs.items():
+            contents |= _read(registry.folder_of(type(spec)) / "page", f"{game}/")
+        catalogues = {
+            language: {
+                **words(language),
+                "games": {game: words_of(spec, language).page for game, spec in specs.items()},
+            }
+            for language in LANGUAGES
+        }
+        contents["words.json"] = json.dumps(catalogues).encode()
+        sprites = "".join(map(registry.sprites_of, [None, *map(type, specs.values())]))
+        contents["sprites.svg"] = f'<svg xmlns="http://www.w3.org/2000/svg">{sprites}</svg>'.encode()
+        files = {name: File(TYPES[Path(name).suffix], data) for name, data in contents.items()}
+        return files | {"": files["index.html"]}
+
+    def hello(self) -> Message:
+        return {
+            "type": "hello",
+            "protocol": PROTOCOL,
+            "simulated": self._simulated,
+            "games": {game: _about(spec) for game, spec in self.kit.specs.items()},
+            "map": switch_map(self.kit),
+        }
 
 
-def hello(kit: Kit, *, simulated: bool) -> Message:
+def _read(folder: Path, prefix: str) -> dict[str, bytes]:
+    return {prefix + path.name: path.read_bytes() for path in folder.iterdir() if path.suffix in TYPES}
+
+
+def _about(spec: GameSpec) -> Message:
     return {
-        "type": "hello",
-        "protocol": PROTOCOL,
-        "simulated": simulated,
-        "games": {game: _about(box) for game, box in kit.boxes.items()},
-        "map": switch_map(kit),
+        "outputs": spec.outputs,
+        "bot_variants": spec.bot_variants,
+        "pictures": {name: picture._asdict() for name, picture in spec.pictures().items()},
+        **spec.page_facts(),
     }
 
 
-def _about(box: Box) -> Message:
-    about: dict[str, object] = {
-        "outputs": box.outputs,
-        "bot_variants": box.bot_variants,
-        "pictures": {name: picture._asdict() for name, picture in pictures(box).items()},
-    }
-    if isinstance(box, CafardBox):
-        utensils = box.kitchen.utensils.values()
-        about["places"] = box.kitchen.places
-        about["utensils"] = {u.name: {"kind": u.kind, "lies": u.starts} for u in utensils}
-    if isinstance(box, AlarmeBox) and box.city:
-        about["prison"] = box.city.prison
-    return about
+@cache
+def words(language: str) -> dict[str, Any]:
+    return tomllib.loads(
+        (Path(__file__).with_name("words") / f"{language}.toml").read_text("utf-8")
+    )

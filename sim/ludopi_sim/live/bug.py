@@ -2,28 +2,26 @@
 
 from random import Random
 
-from ludopi.events import Event
-from ludopi.games.cafard.box import CafardBox
+from ludopi.core.events import Event
+from ludopi.core.game import GameSpec
+from ludopi.games.cafard.board import LIES
 from ludopi.games.cafard.events import Dealt, Resumed
-from ludopi.games.cafard.kitchen import LIES
-from ludopi.games.cafard.parts import MOTOR, SERVO
-from ludopi.games.cafard.settings import HUNT
-from ludopi.games.game import Box
-from ludopi.hal import Value
+from ludopi.games.cafard.parts import HUNT, MOTOR, SERVO
+from ludopi.games.cafard.spec import CafardSpec
+from ludopi.parts.base import Value
 from ludopi.units import SECOND, Micros
-from ludopi_sim.contacts import Contacts
+from ludopi_sim.cafard import TurningUtensil, WanderingBug, squares_over
+from ludopi_sim.hal import Contacts
 from ludopi_sim.live.hand import Toy
-from ludopi_sim.world.bug import WanderingBug, squares_over
-from ludopi_sim.world.cutlery import TurningUtensil
 
 
 class RunningBug(Toy):
-    def __init__(self, box: Box, contacts: Contacts, random: Random) -> None:
-        assert isinstance(box, CafardBox)
+    def __init__(self, spec: GameSpec, contacts: Contacts, random: Random) -> None:
+        assert isinstance(spec, CafardSpec)
         self._contacts = contacts
-        self._bug = WanderingBug(box.kitchen, contacts, random)
+        self._bug = WanderingBug(spec.kitchen, contacts, random)
         self._utensils = {
-            SERVO[name]: TurningUtensil(utensil) for name, utensil in box.kitchen.utensils.items()
+            SERVO[name]: TurningUtensil(utensil) for name, utensil in spec.kitchen.utensils.items()
         }
         self._on_bristles = False
 
@@ -50,5 +48,5 @@ class RunningBug(Toy):
             for utensil in self._utensils.values():
                 utensil.find_lying(LIES[utensil.name in event.vertical])
 
-    def feel_hand(self, now: Micros, switch: str, *, closed: bool) -> None:
-        self._bug.feel_hand(now, switch, closed=closed)
+    def on_touch(self, now: Micros, switch: str, *, closed: bool) -> None:
+        self._bug.on_touch(now, switch, closed=closed)

@@ -2,22 +2,22 @@
 
 from random import Random
 
-from ludopi.games.game import Box
-from ludopi.hal import Hand, Signal, Value
+from ludopi.core.game import GameSpec
+from ludopi.core.hal import Hand, Signal
 from ludopi.kit.kit import Kit
+from ludopi.parts.base import Value
 from ludopi.units import Micros
-from ludopi_sim.contacts import Contacts
-from ludopi_sim.hal import SimHal
+from ludopi_sim.hal import Contacts, SimHal
 from ludopi_sim.live.hand import SimHand, Toy
 
 
 class LiveHal(SimHal):
-    def __init__(self, boxes: list[Box], random: Random) -> None:
-        switches = [name for box in boxes for name in box.switches]
-        super().__init__(switches, [name for box in boxes for name in box.outputs])
+    def __init__(self, specs: list[GameSpec], random: Random) -> None:
+        switches = [name for spec in specs for name in spec.switches]
+        super().__init__(switches, [name for spec in specs for name in spec.outputs])
         contacts = Contacts(switches, noise=None)
         contacts.connect(0, self)
-        self._toy = _toy_of(boxes, contacts, random)
+        self._toy = _toy_of(specs, contacts, random)
         self._hand = SimHand(contacts, self._toy, random)
         self._polled_at: Micros = 0
 
@@ -43,13 +43,13 @@ class LiveHal(SimHal):
 
 
 def open_sim(kit: Kit) -> LiveHal:
-    return LiveHal(list(kit.boxes.values()), Random())
+    return LiveHal(list(kit.specs.values()), Random())
 
 
-def _toy_of(boxes: list[Box], contacts: Contacts, random: Random) -> Toy:
-    for box in boxes:
-        if box.game == "cafard":
+def _toy_of(specs: list[GameSpec], contacts: Contacts, random: Random) -> Toy:
+    for spec in specs:
+        if spec.game == "cafard":
             from ludopi_sim.live.bug import RunningBug  # The bank starts sooner without it.
 
-            return RunningBug(box, contacts, random)
+            return RunningBug(spec, contacts, random)
     return Toy()

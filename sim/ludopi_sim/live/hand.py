@@ -4,11 +4,12 @@ from collections import deque
 from collections.abc import Collection, Iterable, Set
 from random import Random
 
-from ludopi.events import Event
-from ludopi.hal import Hand, Value
+from ludopi.core.events import Event
+from ludopi.core.hal import Hand
+from ludopi.parts.base import Value
 from ludopi.units import NEVER, Micros
 from ludopi_sim import hand
-from ludopi_sim.contacts import Contacts
+from ludopi_sim.hal import Contacts
 
 
 class Toy:
@@ -27,7 +28,7 @@ class Toy:
     def hear(self, event: Event) -> None:
         pass
 
-    def feel_hand(self, now: Micros, switch: str, *, closed: bool) -> None:
+    def on_touch(self, now: Micros, switch: str, *, closed: bool) -> None:
         pass
 
 
@@ -77,5 +78,5 @@ class SimHand(Hand):
             self._gestures[switch] = now, deque(touches)
 
     def _set(self, now: Micros, switch: str, *, closed: bool) -> None:
-        self._toy.feel_hand(now, switch, closed=closed)
+        self._toy.on_touch(now, switch, closed=closed)
         self._contacts.set(now, switch, closed=closed)

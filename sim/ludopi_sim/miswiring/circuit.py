@@ -1,10 +1,18 @@
-"""A table's wires as they were really laid. Every pin is pulled up, unless current can leave it."""
+"""A table as it was really built: its wires, its uneven parts, and a HAL on the real scanner."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from random import Random
 
-from ludopi.kit.header import PICO, Header
+from ludopi.backends.matrix import MatrixScanner
+from ludopi.core.hal import Edge, Hal, Signal
 from ludopi.kit.kit import EMPTY, LOOP, Kit, Matrix
+from ludopi.kit.pins import PICO, Header
+from ludopi.parts.base import Value
+from ludopi.parts.kinds import off_value
+from ludopi.parts.servo import START, Servo
+from ludopi.units import MS, Micros
+from ludopi_sim.hal import SimHal
 
 GROUND = "ground"
 
@@ -105,3 +113,106 @@ def _cells(header: Header, matrix: Matrix) -> Iterator[tuple[str, Branch]]:
             branch = Branch(wire(header, column), wire(header, row), matrix.diodes, cell == LOOP)
             if cell != EMPTY:
                 yield f"{header.name.lower()}.loop" if cell == LOOP else cell, branch
+
+
+SG90 = Servo()
+
+
+@dataclass
+class RealServo:
+    travel: float  # Degrees, over an SG90's pulses.
+    clockwise: bool
+    horn: float  # Where its utensil points at the middle pulse.
+    angle: float = START
+    last_turn: float = 0
+
+    @classmethod
+    def drawn(cls, random: Random) -> "RealServo":
+        return cls(random.uniform(160, 215), random.random() < 0.5, START + random.uniform(-9, 9))
+
+    def angle_for(self, pulse: Micros) -> float:
+        share = (pulse - SG90.shortest_pulse) / (SG90.longest_pulse - SG90.shortest_pulse) - 0.5
+        return self.horn + self.travel * (share if self.clockwise else -share)
+
+    def send(self, pulse: Micros) -> None:
+        angle = self.angle_for(pulse)
+        self.angle, self.last_turn = angle, (angle - self.angle) or self.last_turn
+
+    def refit_horn(self, angle: float) -> None:
+        self.horn += angle - self.angle
+        self.angle = angle
+
+
+@dataclass(frozen=True)
+class Ball:
+    """A tilt switch. Each method gives the times between its changes, which are an even number."""
+
+    slowest: Micros  # A stiff one changes seldom,
+    rings_for: Micros  # and a loose one goes on after a knock.
+
+    @classmethod
+    def drawn(cls, random: Random) -> "Ball":
+        looseness = random.random()
+        return cls(round((400 - 330 * looseness) * MS), round(750 * looseness**2 * MS))
+
+    def shake(self, random: Random) -> Iterator[Micros]:
+        return _rattle(random.randint(1500 * MS, 2200 * MS), self.slowest, random)
+
+    def knock(self, random: Random) -> Iterator[Micros]:
+        return _rattle(random.randint(self.rings_for * 3 // 4, self.rings_for), 60 * MS, random)
+
+
+def _rattle(duration: Micros, slowest: Micros, random: Random) -> Iterator[Micros]:
+    while duration > 0:
+        pair = [random.randint(max(slowest // 3, 20 * MS), slowest) for _ in range(2)]
+        duration -= sum(pair)
+        yield from pair
+
+
+class CircuitHal(Hal):
+    def __init__(self, kit: Kit, circuit: Circuit, servos: Mapping[str, RealServo]) -> None:
+        """It goes by that kit's pins, whatever is really on them."""
+        self.contacts = SimHal(kit.switches, outputs=())  # The reeds themselves.
+        self.active: set[str] = set()  # The parts that are really driven.
+        self._kit, self._circuit, self._servos = kit, circuit, servos
+        self._sockets = sockets(kit)
+        self._singles = {
+            name: wire(header, pin)
+            for header, wiring in kit.wirings.items()
+            for name, pin in wiring.switches.items()
+        }
+        self._scanners = [
+            MatrixScanner(matrix, CircuitLines(circuit, header, matrix), pause=lambda _: None)
+            for header, wiring in kit.wirings.items()
+            if (matrix := wiring.matrix)
+        ]
+        self._closed: set[str] = set()
+        self._has_scanned = False
+
+    def poll(self, now: Micros) -> list[Signal]:
+        edges = self.contacts.poll(now)
+        if self._has_scanned and not edges:  # It would find what the last scan did.
+            return []
+        self._has_scanned = True
+        for edge in edges:
+            if isinstance(edge, Edge):
+                self._circuit.set_switch(edge.switch, closed=edge.closed)
+        signals = [signal for scanner in self._scanners for signal in scanner.poll(now)]
+        low = self._circuit.low([])
+        before, self._closed = self._closed, {n for n, pin in self._singles.items() if pin in low}
+        return signals + [
+            Edge(name, name in self._closed) for name in sorted(before ^ self._closed)
+        ]
+
+    def write(self, name: str, value: Value) -> None:
+        if not (part := self._circuit.output_at.get(self._sockets[name])):
+            return
+        if value is None or value == off_value(name):
+            self.active.discard(part)
+            return
+        self.active.add(part)
+        if part in self._servos and name in self._kit.servos:
+            self._servos[part].send(self._kit.servos[name].pulse(value))
+
+    def close(self) -> None:
+        self.active.clear()

@@ -8,11 +8,11 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
+from ludopi.core.game import GameSpec
 from ludopi.errors import BadInput
-from ludopi.games.game import Box
-from ludopi.hal import OutputKind
 from ludopi.kit.kit import Kit
-from ludopi.text.spelling import choose
+from ludopi.parts import kinds
+from ludopi.text.parse import choose
 from ludopi_sim.miswiring.circuit import GROUND, Branch, Circuit, wire
 
 RANDOM = "random"
@@ -26,13 +26,13 @@ class Miswiring(NamedTuple):
         return f"{self.kind} at {' and '.join(self.parts)}"
 
 
-class Saboteur:
+class FaultMaker:
     """It keeps to the parts of these games, and to the wires that two or more of them share."""
 
-    def __init__(self, kit: Kit, boxes: Sequence[Box]) -> None:
+    def __init__(self, kit: Kit, specs: Sequence[GameSpec]) -> None:
         self.circuit = circuit = Circuit(kit)
-        switches = [name for box in boxes for name in box.switches]
-        outputs = [name for box in boxes for name in box.outputs]
+        switches = [name for spec in specs for name in spec.switches]
+        outputs = [name for spec in specs for name in spec.outputs]
         self._wires: dict[str, str] = {}
         rows, columns, cells, singles, matrices = [], [], [], [], []
         for header, wiring in kit.wirings.items():
@@ -48,7 +48,7 @@ class Saboteur:
                 columns.append(self._lines(f"{board}.column", pins, own))
         alike = defaultdict(list)
         for name in outputs:
-            alike[OutputKind.of(name), name in kit.pico.all_outputs].append(name)
+            alike[kinds.of(name), name in kit.pico.all_outputs].append(name)
         with_diode = [name for each in cells for name in each if circuit.branches[name].has_diode]
         self._ways: dict[str, tuple[Callable[..., None], list[tuple[str, ...]]]] = {
             "dead-reed": (circuit.branches.__delitem__, _each(switches)),

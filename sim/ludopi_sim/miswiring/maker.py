@@ -1,9 +1,13 @@
 """A maker who does as the screen says. They see the table, and know nothing of its wires."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from random import Random
+from random import Random, SystemRandom
 
-from ludopi.maker.prompts import (
+from ludopi.core.game import GameSpec
+from ludopi.core.hal import Hal
+from ludopi.errors import located
+from ludopi.kit.kit import Kit
+from ludopi.maker.procedure import (
     DOWN,
     ENTER,
     LEFT,
@@ -17,10 +21,11 @@ from ludopi.maker.prompts import (
     Prompt,
     Task,
 )
-from ludopi.servo import START
+from ludopi.parts.servo import START
 from ludopi.units import MS, NEVER, SECOND, Micros
-from ludopi_sim.contacts import Contacts
-from ludopi_sim.miswiring.flaws import Ball, RealServo
+from ludopi_sim.hal import Contacts
+from ludopi_sim.miswiring.circuit import Ball, Circuit, CircuitHal, RealServo
+from ludopi_sim.miswiring.faults import FaultMaker
 
 REACTION, KEYSTROKE, GLANCE, PATIENCE = 180 * MS, 150 * MS, 700 * MS, 1500 * MS
 LINED_UP, NEAR_ENOUGH = 0.7, 3  # Degrees.
@@ -142,3 +147,46 @@ class Maker:
             if servo.angle == before or (angle - servo.angle) * off < 0 < 2 - abs(off):
                 break
         yield ENTER if abs(angle - servo.angle) <= NEAR_ENOUGH else NO
+
+
+class SimWorkbench:
+    """The table outlasts each opening, so a mended kit can be tried on the same wires."""
+
+    def __init__(self, kit: Kit, circuit: Circuit, random: Random, *, noisy: bool) -> None:
+        """With noise, contacts bounce and twitch, and the maker's hand slips."""
+        self.real_fault = ""
+        self.servos = {name: RealServo.drawn(random) for name in kit.servos}
+        self.contacts = Contacts(kit.switches, random if noisy else None)
+        self.maker = Maker(self.contacts, kit.switches, self.servos, random, clumsy=noisy)
+        self._circuit = circuit
+        self._now: Micros = 0
+
+    def open(self, kit: Kit) -> Hal:
+        self.hal = CircuitHal(kit, self._circuit, self.servos)
+        self.contacts.connect(self._now, self.hal.contacts)
+        return self.hal
+
+    def now(self) -> Micros:
+        return self._now
+
+    def wait(self, prompt: Prompt, until: Micros) -> Key | None:
+        self.maker.look(self._now, prompt, self.hal.active)
+        self._now = max(self._now, min(until, self.maker.deadline, self.contacts.noise.deadline))
+        self.contacts.tick(self._now)
+        return self.maker.act(self._now)
+
+
+def open_workbench(
+    kit: Kit, specs: Sequence[GameSpec], fault: str | None, seed: int | None
+) -> SimWorkbench:
+    seed = SystemRandom().randrange(10_000) if seed is None else seed
+    random, saboteur = Random(seed), FaultMaker(kit, specs)
+    wiring = "no fault in its wires"
+    if fault is not None:
+        with located("--fault"):
+            miswiring = saboteur.draw(fault, random)
+        saboteur.commit(miswiring)
+        wiring = str(miswiring)
+    bench = SimWorkbench(kit, saboteur.circuit, random, noisy=True)
+    bench.real_fault = f"The simulated table (--seed {seed}) had {wiring}."
+    return bench

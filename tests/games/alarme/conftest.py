@@ -5,20 +5,20 @@ from random import Random
 
 import pytest
 
-from ludopi.events import Event
-from ludopi.games.alarme.box import AlarmeBox
-from ludopi.games.command import ANYONE, Command
-from ludopi.games.cue import Layer
-from ludopi.hal import Edge
-from ludopi.table.table import default_settings
+from ludopi.core.effects import Layer
+from ludopi.core.events import Event
+from ludopi.core.game import ANYONE, Command
+from ludopi.core.hal import Edge
+from ludopi.core.table import default_settings
+from ludopi.games.alarme.spec import AlarmeSpec
 from ludopi.units import NEVER, SECOND
-from ludopi_sim.chance import RiggedChance
-from ludopi_sim.options import Options, set_up
+from ludopi_sim.scenario import Options, set_up
+from ludopi_sim.simulation import ScriptedChance
 
 
 @cache
 def stock_box():
-    return set_up(AlarmeBox, Options()).box
+    return set_up(AlarmeSpec, Options()).spec
 
 
 class Heist:
@@ -32,7 +32,7 @@ class Heist:
         self.seen = []  # All that a player could have noticed, with its time.
         self._settings = default_settings(stock_box())
         self._settings.assign_flags(settings)
-        self._chance = RiggedChance(Random(0))
+        self._chance = ScriptedChance(Random(0))
         self._chance.dictated_layout = frozenset(hot.split())
         self.power_on(None)
         self.say(f"new refereed {players} normal")
@@ -68,30 +68,30 @@ class Heist:
     def reboot(self):
         self.power_on(self.game.save())
 
-    def obey(self, command):
+    def on_command(self, command):
         """Return the reason, if it is refused."""
-        events = self._hear(self.game.obey(self.now, command))
+        events = self._hear(self.game.on_command(self.now, command))
         return next((event["why"] for event in events if event["event"] == "refused"), None)
 
     def say(self, text, player=ANYONE):
         verb, *words = text.split()
-        return self.obey(Command(verb, tuple(words), player))
+        return self.on_command(Command(verb, tuple(words), player))
 
     def play(self, *commands, then=1.5):
         for text in commands:
             assert self.say(text) is None, text
             self.wait(then)
 
-    def feel(self, gesture):
-        self._hear(self.game.feel(self.now, gesture))
+    def on_input(self, gesture):
+        self._hear(self.game.on_input(self.now, gesture))
 
     def put(self, *, off=(), on=()):
         for switch in sorted(self.closed & set(off)):
             self.closed.remove(switch)
-            self.feel(Edge(switch, False))
+            self.on_input(Edge(switch, False))
         for switch in sorted(set(on) - self.closed):
             self.closed.add(switch)
-            self.feel(Edge(switch, True))
+            self.on_input(Edge(switch, True))
 
     def carry(self, *places):
         for here, there in pairwise(places):

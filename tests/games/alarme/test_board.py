@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from ludopi import shelf
-from ludopi.games.alarme.box import AlarmeBox
+from ludopi import registry
+from ludopi.games.alarme.spec import AlarmeSpec
 from tests.helpers import edited
 
-BANK = shelf.find_board(AlarmeBox, "bank").read_text()
+BANK = registry.find_board(AlarmeSpec, "bank").read_text()
 
 
 def test_a_board_of_ones_own_brings_its_squares_and_its_safe(play):

@@ -3,17 +3,17 @@ from random import Random
 import pytest
 
 from bench.alarme import LINEUPS, play
-from ludopi.games.alarme.box import AlarmeBox
+from ludopi.games.alarme.spec import AlarmeSpec
 from ludopi.units import SECOND
-from ludopi_sim.options import Options, set_up
-from ludopi_sim.play.game import Lineup, play_game
+from ludopi_sim.play import Lineup, play_game
+from ludopi_sim.scenario import Options, set_up
 
-BOX = set_up(AlarmeBox, Options()).box
+SPEC = set_up(AlarmeSpec, Options()).spec
 FAR_AWAY = "city.a15"
 
 
 def decide(game, level="strong", player=1, seed=0):
-    return BOX.new_bot(player, level, Random(seed)).decide(game.game.view())
+    return SPEC.new_bot(player, level, Random(seed)).decide(game.game.view())
 
 
 def hint(game, face):
@@ -30,7 +30,7 @@ def hint(game, face):
     ],
 )
 def test_bots_play_a_game_to_its_end_through_the_whole_table(levels, difficulty, trigger):
-    setup = set_up(AlarmeBox, Options(set_flags=[f"alarme.trigger={trigger}"]))
+    setup = set_up(AlarmeSpec, Options(set_flags=[f"alarme.trigger={trigger}"]))
     assert play_game(setup, Lineup("refereed", difficulty, levels), seed=1).winner
 
 

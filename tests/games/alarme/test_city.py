@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from ludopi import shelf
-from ludopi.games.alarme.box import AlarmeBox
+from ludopi import registry
+from ludopi.games.alarme.spec import AlarmeSpec
 from tests.helpers import ROOT, edited
 
-BANK = shelf.find_board(AlarmeBox, "bank").read_text()
+BANK = registry.find_board(AlarmeSpec, "bank").read_text()
 SOUTH = "1 > . . X . . v . . . T . < 4"
 
 

@@ -8,17 +8,16 @@ from random import Random
 
 import pytest
 
+from ludopi.core.game import Command, Tilt
 from ludopi.errors import UnusableSave
-from ludopi.games.alarme.box import AlarmeBox
-from ludopi.games.command import Command
-from ludopi.games.game import Tilt
-from ludopi.story.narrator import LANGUAGES, Narrator
-from ludopi_sim.options import Options, set_up
+from ludopi.games.alarme.spec import AlarmeSpec
+from ludopi.story import LANGUAGES, Narrator
+from ludopi_sim.scenario import Options, set_up
 from tests.helpers import ROOT
 
 FORMATS = ROOT / "tests/formats"
 FAR_AWAY = "city.a15"
-BOX = set_up(AlarmeBox, Options()).box
+SPEC = set_up(AlarmeSpec, Options()).spec
 
 
 @pytest.mark.parametrize(
@@ -72,7 +71,7 @@ def test_table_mode_is_at_rest_only_once_every_timer_has_run_out(heist, square):
         assert not game.game.is_at_rest
         game.wait(0.01)
         assert game.game.is_at_rest
-    game.feel(Tilt.TOUCHED)
+    game.on_input(Tilt.TOUCHED)
     assert not game.game.is_at_rest
 
 
@@ -120,10 +119,10 @@ def test_undo_only_while_nothing_hidden_was_shown(heist, commands, why):
 def test_a5_two_games_that_differ_only_in_hot_squares_look_alike_until_one_rings(heist, trigger):
     def until_a_ring(hot):
         game = heist(4, hot, settings=[f"alarme.trigger={trigger}"])
-        bots = [BOX.new_bot(player, "gentle", Random(player)) for player in (1, 2, 3, 4)]
+        bots = [SPEC.new_bot(player, "gentle", Random(player)) for player in (1, 2, 3, 4)]
         while not game["rang"] and not game["winner"]:
             for decision in filter(None, (bot.decide(game.game.view()) for bot in bots)):
-                game.obey(decision.action)
+                game.on_command(decision.action)
             game.wait(1)
         return [moment for moment in game.seen if not moment[2].get("rang")]
 
@@ -134,16 +133,27 @@ def test_a5_two_games_that_differ_only_in_hot_squares_look_alike_until_one_rings
 
 
 def any_command(random, view):
-    words = [*BOX.city.places, "burglar", "police1", "green", "yes", "no", "", "é", "²", *"0123467"]
+    words = [
+        *SPEC.city.places,
+        "burglar",
+        "police1",
+        "green",
+        "yes",
+        "no",
+        "",
+        "é",
+        "²",
+        *"0123467",
+    ]
     player = random.choice([*view["actors"], *view["actors"], 0, 0, 1, 4, 9, -1])
     if view["actors"] and random.random() < 0.4:
-        bot = BOX.new_bot(view["actors"][0], "gentle", random)
+        bot = SPEC.new_bot(view["actors"][0], "gentle", random)
         if decision := bot.decide(view):
             return decision.action
     if view["winner"] and random.random() < 0.1:
         return Command("new", ("refereed", random.choice("234"), "easy"))
     if random.random() < 0.3:
-        verb = random.choice([*BOX.verbs, "pass", ""])
+        verb = random.choice([*SPEC.verbs, "pass", ""])
         return Command(verb, tuple(random.choices(words, k=random.randrange(4))), player)
     someone, colour = random.choice("1234"), random.choice(["green", "red", "yellow"])
     sensible = ["roll", "run", "undo", "arrived", "restart no"]
@@ -159,7 +169,7 @@ def any_command(random, view):
 def can_be_finished(game, random):
     game.hand = True
     game.reboot()
-    bots = {player: BOX.new_bot(player, "strong", random) for player in (1, 2, 3, 4)}
+    bots = {player: SPEC.new_bot(player, "strong", random) for player in (1, 2, 3, 4)}
     for _ in range(3000):
         view = game.game.view()
         if view["winner"]:
@@ -167,7 +177,7 @@ def can_be_finished(game, random):
         if view["phase"] in ("lost", "hide"):
             game.say(f"{view['phase']} {view['racers'][0]} {view['hideout'] or ''}")
         elif view["actors"]:
-            game.obey(bots[view["actors"][0]].decide(view).action)
+            game.on_command(bots[view["actors"][0]].decide(view).action)
         game.wait(2)
     return False
 
@@ -181,27 +191,27 @@ def test_no_command_or_touch_at_any_time_breaks_the_game(heist, seed):
     for _ in range(300):
         before = (game.game.view(), game.game.save(), game.game.chore)
         told = len(game.events)
-        if why := game.obey(any_command(random, before[0])):
-            assert why in BOX.field_words["why"]
+        if why := game.on_command(any_command(random, before[0])):
+            assert why in SPEC.field_words["why"]
             assert len(game.events) == told + 1
             assert (game.game.view(), game.game.save(), game.game.chore) == before
         luck = random.random()
         if luck < 0.1:
             switch = random.choice(
-                [*game.closed, *BOX.switches[-3:], random.choice(BOX.switches[:48])]
+                [*game.closed, *SPEC.switches[-3:], random.choice(SPEC.switches[:48])]
             )
             game.put(**{"off" if switch in game.closed else "on": [switch]})
         elif luck < 0.3 and (chore := game.game.chore):
             game.put(off=chore.open, on=chore.close)
         elif 0.5 < luck < 0.51:
-            game.feel(Tilt.SHAKEN)
+            game.on_input(Tilt.SHAKEN)
         elif luck > 0.95:
             view, at_rest = game.game.view(), game.game.is_at_rest
             game.reboot()
             assert not game.siren
             assert not at_rest or game.game.view() == view == json.loads(json.dumps(view))
         game.wait(random.choice([0, 0.1, 1, 3]))
-    for narrator in (Narrator(BOX, language) for language in LANGUAGES):
+    for narrator in (Narrator(SPEC, language) for language in LANGUAGES):
         assert all(narrator.say(event["event"], event) for event in game.events)
     assert game.story.count("moved") > 10
     assert can_be_finished(game, random)
@@ -209,9 +219,9 @@ def test_no_command_or_touch_at_any_time_breaks_the_game(heist, seed):
 
 def test_every_event_and_reason_has_its_sentence_in_each_language():
     fields = dict.fromkeys(("player", "face", "hideout", "place"), 1)
-    for narrator in (Narrator(BOX, language) for language in LANGUAGES):
-        referees = [event.name() for event in BOX.events[7:-3]]
-        reasons = BOX.field_words["why"][: BOX.field_words["why"].index("stuck")]
+    for narrator in (Narrator(SPEC, language) for language in LANGUAGES):
+        referees = [event.name() for event in SPEC.events[7:-3]]
+        reasons = SPEC.field_words["why"][: SPEC.field_words["why"].index("stuck")]
         told = [narrator.say(name, fields) for name in referees]
         told += [narrator.say("refused", {"why": why}) for why in reasons]
         assert len(set(told)) == len(referees) + len(reasons)
@@ -259,5 +269,5 @@ def test_table_mode_never_imports_the_referee():
         "SimTable('alarme').play('shake\\nreboot'); print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "ludopi.games.alarme.table_mode" in modules
+    assert "ludopi.games.alarme.bank_mode" in modules
     assert "ludopi.games.alarme.position" not in modules

@@ -7,12 +7,11 @@ from random import Random
 
 import pytest
 
-from ludopi import shelf
-from ludopi.files import read_toml
-from ludopi.games.alarme.board import read_bank
-from ludopi.games.alarme.box import AlarmeBox
-from ludopi.games.alarme.layout import Layouts
-from ludopi.text.document import Document
+from ludopi import registry
+from ludopi.games.alarme.board import Layouts, read_bank
+from ludopi.games.alarme.spec import AlarmeSpec
+from ludopi.text.files import read_toml
+from ludopi.text.toml import Document
 
 DRAWS = 10_000
 ENTRANCES = {(0, 0), (0, 6), (6, 0), (6, 6)}
@@ -48,7 +47,7 @@ def draws(bank, count, how_many):
 
 @pytest.mark.parametrize("count", [1, 10, 16])
 def test_every_layout_is_fair_and_mirror_images_are_equally_often_hot(count):
-    bank = read_bank(read_toml(shelf.find_board(AlarmeBox, "bank")))
+    bank = read_bank(read_toml(registry.find_board(AlarmeSpec, "bank")))
     layouts = list(draws(bank, count, DRAWS))
 
     assert all(len(hot) == count and keeps_a4(hot) for hot in layouts)

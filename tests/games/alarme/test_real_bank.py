@@ -2,9 +2,8 @@
 
 import pytest
 
-from ludopi.events import Fault, Recovered
-from ludopi.games.command import Chore
-from ludopi.games.game import Tilt
+from ludopi.core.events import Fault, Recovered
+from ludopi.core.game import Chore, Tilt
 from ludopi.units import MS
 
 GREEN, RED, YELLOW = (f"bank.hideout.{colour}" for colour in ("green", "red", "yellow"))
@@ -30,7 +29,7 @@ def race(bank, *others):
 
 def shake(game):
     for tilt in (Tilt.TOUCHED, Tilt.RATTLING, Tilt.SHAKEN):
-        game.feel(tilt)
+        game.on_input(tilt)
 
 
 def test_r15_a_step_in_the_city_takes_200_ms_and_one_in_the_bank_waits_for_its_reed(bank):
@@ -146,10 +145,10 @@ def test_r15_a_dead_reed_is_vouched_for_and_its_burglar_still_races(bank):
 
 def test_r15_the_game_goes_on_through_a_reed_that_chatters(heist):
     game = heist(player=1)
-    game.feel(Fault("bank.f6", "chatter"))
+    game.on_input(Fault("bank.f6", "chatter"))
     game.play("roll 1", "move burglar city.b1")
     assert (game["player"], game.game.is_at_rest) == (2, True)
-    game.feel(Recovered("bank.f6"))
+    game.on_input(Recovered("bank.f6"))
     assert game.story[-1] == "recovered"
 
 

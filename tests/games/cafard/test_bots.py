@@ -6,19 +6,17 @@ from random import Random
 
 import pytest
 
-from ludopi.games.bot import LEVELS, Carry
-from ludopi.games.cafard.box import CafardBox
-from ludopi.games.cafard.parts import UTENSILS, short_name
-from ludopi.games.cafard.settings import VARIANTS
-from ludopi.games.command import Command
+from ludopi.core.game import LEVELS, Carry, Command
+from ludopi.games.cafard.parts import UTENSILS, VARIANTS, short_name
+from ludopi.games.cafard.spec import CafardSpec
 from ludopi.units import SECOND
-from ludopi_sim.options import Options, set_up
-from ludopi_sim.play.game import Lineup, play_game
+from ludopi_sim.play import Lineup, play_game
+from ludopi_sim.scenario import Options, set_up
 from tests.games.cafard.conftest import Kitchen
 from tests.helpers import EXAMPLE_KITCHEN
 
-SETUP = set_up(CafardBox, Options())
-EXAMPLE = set_up(CafardBox, Options(board=str(EXAMPLE_KITCHEN))).box
+SETUP = set_up(CafardSpec, Options())
+EXAMPLE = set_up(CafardSpec, Options(board=str(EXAMPLE_KITCHEN))).spec
 
 
 def decision(kitchen, player, level="strong"):
@@ -67,7 +65,7 @@ def monkey_around(variant, seed, actions):
     """Whatever is said or moved, the view foretells the answer, and a bot is never refused."""
     kitchen, random = Kitchen("cafard", seed=seed), Random(seed)
     kitchen.say(f"new {variant} {2 + seed % 3} normal")
-    bots = [SETUP.box.new_bot(n, random.choice(LEVELS), random) for n in range(1, 5)]
+    bots = [SETUP.spec.new_bot(n, random.choice(LEVELS), random) for n in range(1, 5)]
 
     def is_accepted(*words):
         heard = len(kitchen._trace)

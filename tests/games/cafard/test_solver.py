@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from ludopi import shelf
-from ludopi.games.cafard.box import CafardBox
-from ludopi.games.cafard.kitchen import ACROSS, GRID, LIES, Utensil
+from ludopi import registry
+from ludopi.games.cafard.board import ACROSS, GRID, LIES, Utensil
 from ludopi.games.cafard.solver import Solver
+from ludopi.games.cafard.spec import CafardSpec
 
-OURS = shelf.open_box(CafardBox, shelf.find_board(CafardBox, "kitchen")).kitchen
+OURS = registry.open_spec(CafardSpec, registry.find_board(CafardSpec, "kitchen")).kitchen
 
 
 def small_kitchen(random):

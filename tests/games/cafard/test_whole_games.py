@@ -7,19 +7,19 @@ from statistics import mean
 
 import pytest
 
+from ludopi.core.daemon import MemoryStore
+from ludopi.core.game import Chance
 from ludopi.errors import UnusableSave
-from ludopi.games.cafard.box import CafardBox
+from ludopi.games.cafard.bots import Strategy
 from ludopi.games.cafard.events import Why
-from ludopi.games.cafard.settings import VARIANTS
-from ludopi.games.cafard.strategy import Strategy
-from ludopi.games.game import Chance
+from ludopi.games.cafard.parts import VARIANTS
+from ludopi.games.cafard.spec import CafardSpec
 from ludopi.store import save_file
-from ludopi.store.store import MemoryStore
-from ludopi_sim.family import play as family
-from ludopi_sim.options import Options, set_up
+from ludopi_sim.scenario import Options, set_up
 from tests.helpers import EXAMPLE_KITCHEN, ROOT
+from tools import family as family
 
-STRATEGY = Strategy(set_up(CafardBox, Options()).box.kitchen)
+STRATEGY = Strategy(set_up(CafardSpec, Options()).spec.kitchen)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -53,7 +53,7 @@ def test_a_game_stopped_at_any_event_resumes_as_it_was(variant, mocker):
         if view.heard.total() in checked or not view.heard or view.winner:
             return
         checked.append(view.heard.total())
-        game = setup.box.new_game(setup.settings, Chance(None), setup.servos)
+        game = setup.spec.new_game(setup.settings, Chance(None), setup.servos)
         store.resume(
             "cafard", lambda saved: game.restore(save_file.decode(save_file.encode(saved)))
         )
@@ -99,7 +99,7 @@ def test_a_save_with_a_difficulty_and_moves_to_undo_opens_whole(play):
 
 @pytest.mark.parametrize("sample", ["cafard-1.json", "cafard-1-undo.json"])
 def test_a_save_with_any_one_value_wrong_is_refused_or_plays(sample):
-    setup = set_up(CafardBox, Options(board=str(EXAMPLE_KITCHEN)))
+    setup = set_up(CafardSpec, Options(board=str(EXAMPLE_KITCHEN)))
     text = json.dumps(save_file.decode((ROOT / "tests/formats" / sample).read_bytes()))
     tables = [key for key, value in json.loads(text).items() if isinstance(value, dict)]
     refused = 0
@@ -108,7 +108,7 @@ def test_a_save_with_any_one_value_wrong_is_refused_or_plays(sample):
             for wrong in (None, -1, 9, "x", [], [[]], {}):
                 saved = json.loads(text)
                 (saved[table] if table else saved)[key] = wrong
-                game = setup.box.new_game(setup.settings, Chance(None), setup.servos)
+                game = setup.spec.new_game(setup.settings, Chance(None), setup.servos)
                 try:
                     game.restore(saved)
                 except UnusableSave:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ludopi import plugins, shelf
+from ludopi import registry
 from ludopi.api import TableGame
 from ludopi.errors import LudopiError
 from tests.helpers import ROOT
@@ -20,8 +20,8 @@ def install(monkeypatch, tmp_path):
     """Make the package `mine` in the current folder be found, as `pip install` would."""
 
     def forget():
-        plugins._installed.cache_clear()
-        shelf.box_type.cache_clear()
+        registry._installed.cache_clear()
+        registry.spec_type.cache_clear()
 
     def install(source=None, game="mine", target="mine:Mine"):
         Path("mine").mkdir(exist_ok=True)

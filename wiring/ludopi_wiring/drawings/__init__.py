@@ -3,27 +3,30 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from ludopi.kit.header import Header
 from ludopi.kit.kit import Kit
-from ludopi_wiring.circuits import Circuit, Kind, circuits
-from ludopi_wiring.drawings.driver import draw_driver
-from ludopi_wiring.drawings.expander import draw_expander
-from ludopi_wiring.drawings.five_volts import draw_chain, draw_servos
-from ludopi_wiring.drawings.harness import draw_harness
-from ludopi_wiring.drawings.header import draw_header
-from ludopi_wiring.drawings.leds import draw_leds
+from ludopi.kit.pins import Header
+from ludopi_wiring.circuits import Circuit, CircuitKind, circuits
+from ludopi_wiring.drawings.leads import draw_harness, draw_header
 from ludopi_wiring.drawings.paper import Paper
-from ludopi_wiring.drawings.switches import draw_matrix, draw_switches
-from ludopi_wiring.sheet import Sheet
+from ludopi_wiring.drawings.schematics import (
+    draw_chain,
+    draw_driver,
+    draw_expander,
+    draw_leds,
+    draw_matrix,
+    draw_servos,
+    draw_switches,
+)
+from ludopi_wiring.folder import Sheet
 
-SCHEMATICS: dict[Kind, Callable[[Kit, Circuit], Paper]] = {
-    Kind.MATRIX: draw_matrix,
-    Kind.SWITCHES: draw_switches,
-    Kind.LEDS: draw_leds,
-    Kind.BUZZER: draw_driver,
-    Kind.MOTOR: draw_driver,
-    Kind.SERVOS: draw_servos,
-    Kind.CHAIN: draw_chain,
+SCHEMATICS: dict[CircuitKind, Callable[[Kit, Circuit], Paper]] = {
+    CircuitKind.MATRIX: draw_matrix,
+    CircuitKind.SWITCHES: draw_switches,
+    CircuitKind.LEDS: draw_leds,
+    CircuitKind.BUZZER: draw_driver,
+    CircuitKind.MOTOR: draw_driver,
+    CircuitKind.SERVOS: draw_servos,
+    CircuitKind.CHAIN: draw_chain,
 }
 
 
@@ -43,11 +46,11 @@ def drawings(kit: Kit, header: Header) -> list[Sheet]:
 
 
 def _schematics(kit: Kit, all_circuits: list[Circuit]) -> Iterator[tuple[str, Paper]]:
-    drawn: Counter[Kind] = Counter()
+    drawn: Counter[CircuitKind] = Counter()
     for circuit in all_circuits:
         name = circuit.kind.value.lower()
         drawn[circuit.kind] += 1
-        if circuit.kind is Kind.EXPANDERS:
+        if circuit.kind is CircuitKind.EXPANDERS:
             for expander in kit.pi.expanders:
                 yield f"{name}-{expander.address:#x}", draw_expander(kit, circuit, expander)
         else:

@@ -1,10 +1,16 @@
-"""Drawings in millimetres, and the lines that say where to cut and fold."""
+"""Drawings in millimetres, and how they are laid out on paper at true size."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import pairwise, product
+from math import ceil
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
+from xml.etree import ElementTree
 
-from ludopi.art.picture import SQUARE, Picture, disc, plain, tag
+from ludopi.art import SQUARE, Picture, disc, plain, tag
+from ludopi.pictures import sprites
 
 At: TypeAlias = tuple[float, float]
 
@@ -98,3 +104,168 @@ def stacked(drawings: Sequence[Drawing], gap: float) -> Drawing:
         svg += drawing.at(0, y)
         y += drawing.height + gap
     return Drawing(max(drawing.width for drawing in drawings), y - gap, svg)
+
+
+HERE = Path(__file__).parent
+
+
+def document(title: str, style: str, body: str, page: str) -> str:
+    """`style` names a style sheet beside this file, and `page` is the rule for @page."""
+    css = (HERE / f"{style}.css").read_text(encoding="utf-8")
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8"/>
+<title>{escape(title)}</title>
+<style>
+@page {{ {page} }}
+{css}</style>
+</head>
+<body>
+<svg class="store" aria-hidden="true"><defs>
+{_sprites_in(body)}
+</defs></svg>
+{body}
+</body>
+</html>
+"""
+
+
+def _sprites_in(markup: str) -> str:
+    bare = re.sub(r' xmlns="[^"]*"|\n *', "", sprites())  # HTML needs no namespace.
+    known = {shape.get("id"): shape for shape in ElementTree.fromstring(bare).iter()}
+    used: dict[str, str] = {}
+    for text in (queue := [markup]):
+        for name in re.findall(r'href="#([\w-]+)"', text):
+            if name in known and name not in used:
+                used[name] = ElementTree.tostring(known[name], encoding="unicode")
+                queue.append(used[name])
+    return "\n".join(used.values())
+
+
+MARGINS = 20  # Both together. These three are as in templates.css.
+HEAD_AND_FOOT = 24
+BLEED = 0.5  # So that a line along a drawing's edge is printed whole.
+OVERLAP = 10
+GAP = 4
+RULER = 100
+DIAMOND = "m-2 0l2-2 2 2-2 2zh4m-2-2v4"  # Unlike a hole, so that nobody drills it.
+JOIN = "Trim top and left through the diamonds, and glue each on its twin."
+
+
+class Paper(NamedTuple):
+    name: str
+    width: float
+    height: float
+
+    @property
+    def room(self) -> tuple[float, float]:
+        return self.width - MARGINS, self.height - MARGINS - HEAD_AND_FOOT
+
+
+PAPERS = (Paper("A4", 210, 297), Paper("Letter", 215.9, 279.4))
+
+
+class Span(NamedTuple):
+    start: float
+    length: float
+
+
+def lay_out(templates: Sequence[Template], paper: Paper, title: str, source: str) -> str:
+    """`source` goes at the foot of each page."""
+    drawings: list[str] = []
+    pages: list[str] = []
+    for template in templates:
+        for drawing in _shelved(template.drawings, paper):
+            name = f"drawing-{len(drawings) + 1}"
+            columns, rows = _tiling(drawing, paper, template.pitch)
+            drawings.append(tag("g", drawing.svg + _seam_marks(columns, rows), id=name))
+            for (r, row), (c, column) in product(enumerate(rows, 1), enumerate(columns, 1)):
+                heading = escape(template.title)
+                if len(rows) * len(columns) > 1:
+                    heading += f", row {r} of {len(rows)}, column {c} of {len(columns)} "
+                    heading += tag("small", JOIN)
+                head = tag("h1", heading) + tag("p", escape(template.note))
+                foot = tag("footer", _ruler() + tag("p", f"{len(pages) + 1} · {escape(source)}"))
+                pages.append(tag("section", head + _window(name, column, row) + foot))
+    store = tag("svg", tag("defs", "\n".join(drawings)), class_="store")
+    # A hair short of the paper, as a browser rounds sizes and would add blank pages.
+    size = f"--width: {plain(paper.width - 0.3)}mm; --height: {plain(paper.height - 0.3)}mm"
+    body = store + "\n" + tag("main", "\n".join(pages), style=size)
+    return document(title, "templates", body, page=f"size: {paper.name}; margin: 0")
+
+
+def _shelved(drawings: Sequence[Drawing], paper: Paper) -> Iterator[Drawing]:
+    """Those that fit are set in rows, a page at a time. The others are left whole."""
+    width, height = paper.room
+    page, x, top, foot = "", 0.0, 0.0, 0.0
+    for upright in drawings:
+        drawing = min(upright, upright.turned(), key=lambda way: _count_tiles(way, paper))
+        if _count_tiles(drawing, paper) > 1:
+            yield drawing
+            continue
+        if x + drawing.width > width:
+            x, top = 0, foot + GAP
+        if top + drawing.height > height:
+            yield Drawing(width, foot, page)
+            page, x, top, foot = "", 0, 0, 0
+        page += drawing.at(x, top) + "\n"
+        x, foot = x + drawing.width + GAP, max(foot, top + drawing.height)
+    if page:
+        yield Drawing(width, foot, page)
+
+
+def _count_tiles(drawing: Drawing, paper: Paper) -> int:
+    columns, rows = _tiling(drawing, paper)
+    return len(columns) * len(rows)
+
+
+def _tiling(drawing: Drawing, paper: Paper, pitch: float = 1) -> tuple[list[Span], list[Span]]:
+    width, height = paper.room
+    return _spans(drawing.width, width, pitch), _spans(drawing.height, height, pitch)
+
+
+def _spans(length: float, room: float, pitch: float) -> list[Span]:
+    """The fewest that will do."""
+    count = max(1, ceil((length - OVERLAP) / (room - OVERLAP)))
+    half = OVERLAP / 2
+
+    def meeting_at(seams: list[float]) -> list[Span]:
+        edges = pairwise([half, *seams, length - half])
+        return [Span(start - half, end - start + OVERLAP) for start, end in edges]
+
+    even = [half + n * (length - OVERLAP) / count for n in range(1, count)]
+    neat = meeting_at([round(seam / pitch) * pitch for seam in even])
+    return neat if all(span.length <= room for span in neat) else meeting_at(even)
+
+
+def _seam_marks(columns: list[Span], rows: list[Span]) -> str:
+    """Two on each edge that two tiles share, in the middle of their overlap."""
+
+    def along(seams: list[Span], spans: list[Span]) -> Iterator[tuple[float, float]]:
+        for seam, (start, length) in product(seams[1:], spans):
+            for mark in (start + 2.5 * OVERLAP, start + length - 2.5 * OVERLAP):
+                yield seam.start + OVERLAP / 2, mark
+
+    marks = [*along(columns, rows), *((x, y) for y, x in along(rows, columns))]
+    return "".join(tag("path", class_="seam", d=f"M{numbers(*at)}{DIAMOND}") for at in marks)
+
+
+def _window(drawing: str, column: Span, row: Span) -> str:
+    width, height = column.length + 2 * BLEED, row.length + 2 * BLEED
+    return tag(
+        "svg",
+        tag("use", href=f"#{drawing}"),
+        class_="work",
+        width=f"{plain(width)}mm",
+        height=f"{plain(height)}mm",
+        viewBox=numbers(column.start - BLEED, row.start - BLEED, width, height),
+    )
+
+
+def _ruler() -> str:
+    ticks = "".join(f"M{x} 5v-{1.5 if x % 50 else 5}" for x in range(0, RULER + 1, 10))
+    rule = tag("path", class_="cut", d=ticks) + line("cut", (0, 5), (RULER, 5))
+    words = label(f"This ruler must be {RULER} mm long.", (25, 2.5))
+    words += label("If it isn't, print again at 100%.", (75, 2.5))
+    return tag("svg", rule + words, width=f"{RULER}mm", height="5mm", viewBox=f"0 0 {RULER} 5")

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Mapping
 from html import escape
 from typing import Any
 
-from ludopi.art.picture import tag
-from ludopi.story.narrator import LANGUAGES
-from ludopi_wiring.printables.document import HERE, document
-from ludopi_wiring.sheet import Sheet
+from ludopi.art import tag
+from ludopi.story import LANGUAGES
+from ludopi_wiring.folder import Sheet
+from ludopi_wiring.printables.drawing import HERE, document
 
 CASTS = {
     "alarme": ("burglar-1", "burglar-2", "ingot", "burglar-3", "burglar-4", "policeman"),

@@ -1,13 +1,20 @@
-"""The bank as board data, and its file."""
+"""The bank: its board file, its fair layouts of hot squares, and its settings."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
+from math import ceil, comb
+from random import Random
 
-from ludopi.games.alarme.parts import HIDEOUTS
-from ludopi.games.board_file import Roles, require_game
-from ludopi.games.grid import Grid
-from ludopi.text.document import Node
+from ludopi.core.game import EASY, NORMAL
+from ludopi.errors import BadInput
+from ludopi.games.alarme.parts import HIDEOUTS, SAFE, switch_under
+from ludopi.games.board import LETTERS, Grid, Roles, position_of, require_game, square_at
+from ludopi.settings import Setting, duration_setting
+from ludopi.text.parse import choose, parse_whole
+from ludopi.text.toml import Node
+from ludopi.units import MINUTE, MS, SECOND
 
 FORMAT = 1
 KEYS = ("columns", "rows", "safe", "entrances", "post", "doors", "hot_squares", "city")
@@ -66,3 +73,125 @@ def read_bank(file: Node) -> Bank:
         default_hot=hot["default"].whole(1, most_hot),
         most_hot=most_hot,
     )
+
+
+WIDEST_ROUTE_GAP = 2  # Steps, between the luckiest entrance and the unluckiest.
+TRIALS = 5_000  # Layouts rarer than two in this many would keep a family waiting for a draw.
+
+
+class Layouts:
+    def __init__(self, bank: Bank) -> None:
+        # A spare bit after each column keeps a shift from wrapping into the next one.
+        self._stride = bank.grid.rows + 1
+        self._bit = {square: self._bit_of(square) for square in bank.floor}
+        self._floor = self._bits(bank.floor)
+        self._facing_safe = self._bits(bank.facing_safe)
+        self._entrances = self._bits(bank.entrances)
+        self._never_hot = self._bits(bank.never_hot)
+        self._candidates = [bit for bit in self._bit.values() if not bit & self._never_hot]
+
+    def draw(self, count: int, previous: frozenset[str], random: Random) -> frozenset[str]:
+        """Draw blindly until a layout is fair, which makes every fair one equally likely."""
+        before = self._bits(previous)
+        while True:
+            hot = sum(random.sample(self._candidates, count))
+            if hot != before and self._is_fair(hot):
+                return frozenset(square for square, bit in self._bit.items() if bit & hot)
+
+    def has_two(self, count: int) -> bool:
+        """Whether `draw` can always find a new layout of this size, and soon."""
+        if comb(len(self._candidates), count) <= TRIALS:
+            trials: Iterable[int] = map(sum, combinations(self._candidates, count))
+        else:
+            random = Random(0)  # The same trials each time, so that the verdict is the same too.
+            trials = (sum(random.sample(self._candidates, count)) for _ in range(TRIALS))
+        return _yields_two(filter(self._is_fair, trials))
+
+    def _is_fair(self, hot: int) -> bool:
+        cold = self._floor & ~hot
+        reached = self._facing_safe & cold
+        steps_since_first_entrance = 0
+        while True:
+            if reached & self._entrances and ~reached & self._entrances:
+                steps_since_first_entrance += 1
+                if steps_since_first_entrance > WIDEST_ROUTE_GAP:
+                    return False
+            sideways = reached << self._stride | reached >> self._stride
+            further = (reached | reached << 1 | reached >> 1 | sideways) & cold
+            if further == reached:
+                return not ~reached & self._never_hot
+            reached = further
+
+    def _bit_of(self, square: str) -> int:
+        x, y = position_of(square)
+        return 1 << (x * self._stride + y)
+
+    def _bits(self, squares: Iterable[str]) -> int:
+        return sum(self._bit[square] for square in squares)
+
+
+def _yields_two(layouts: Iterator[int]) -> bool:
+    first = next(layouts, None)
+    return any(other != first for other in layouts)
+
+
+REST_BEFORE_RINGING = {"step": 0, "stop": 1200 * MS}  # By trigger.
+
+TRIGGER = Setting("alarme.trigger", "step", lambda t: choose("trigger", t, REST_BEFORE_RINGING))
+COUNT_AFTER = duration_setting("alarme.count_after", 150 * MS, 0, 2 * SECOND)
+SIREN = duration_setting("alarme.siren", 3 * SECOND, 0, 10 * MINUTE)
+RACE = duration_setting("alarme.race", 10 * SECOND, 0, 10 * MINUTE)
+GRACE = duration_setting("alarme.grace", 2 * SECOND, 0, 10 * MINUTE)
+
+
+def hot_squares_setting(bank: Bank, layouts: Layouts) -> Setting[int]:
+    def parse(text: str) -> int:
+        count = parse_whole(text, 1, bank.most_hot)
+        if not layouts.has_two(count):
+            raise BadInput(too_many(count))
+        return count
+
+    return Setting("alarme.hot_squares", bank.default_hot, parse)
+
+
+def hot_squares_at(difficulty: str, normal: int, bank: Bank, layouts: Layouts) -> int:
+    """Two fifths fewer or more than is normal, or as near to that as the bank allows."""
+    if difficulty == NORMAL:
+        return normal
+    change = ceil(normal * 2 / 5)
+    if difficulty == EASY:
+        counts = range(max(normal - change, 1), normal)
+    else:
+        counts = range(min(normal + change, bank.most_hot), normal, -1)
+    return next(filter(layouts.has_two, counts), normal)
+
+
+def too_many(count: int) -> str:
+    return (
+        f"{count} hot squares leave this bank too few fair layouts for a shake to draw a new one. "
+        "Choose a smaller number, or put the entrances equally far from the safe."
+    )
+
+
+def sketch_bank(
+    bank: Bank, closed: Set[str], hot: Collection[str], ringing: str = "", *, roles: bool = False
+) -> list[str]:
+    marks = dict.fromkeys(bank.entrances, " E ")
+    if roles:
+        marks |= {**dict.fromkeys(bank.doors.values(), " D "), bank.post or "": " P "}
+
+    def symbol(square: str) -> str:
+        if square == bank.safe:
+            return "[$]" if SAFE in closed else "[ ]"
+        if square == ringing:
+            return "!@!"
+        if switch_under(square) in closed:
+            return " @ "
+        return " * " if square in hot else marks.get(square, " . ")
+
+    columns = range(bank.grid.columns)
+    rows = [
+        f"{y + 1:>2} " + "".join(symbol(square_at(x, y)) for x in columns)
+        for y in reversed(range(bank.grid.rows))
+    ]
+    return [*rows, "   " + "".join(f" {LETTERS[x]} " for x in columns)]

@@ -1,8 +1,8 @@
 """The bank's sounds and lights. Each differs from the rest in tune, in rhythm and in lights."""
 
+from ludopi.core.effects import Cue, Layer, steady, track
 from ludopi.games.alarme.parts import ALARM_LIGHT, BUZZER, GREEN, LIGHT, RED, YELLOW
-from ludopi.games.cue import Cue, Layer, steady, track
-from ludopi.games.notes import A5, C4, C5, C6, C7, D6, E5, E6, E7, EB4, G3, G4, G5, G6, REST
+from ludopi.parts.buzzer import A5, C4, C5, C6, C7, D6, E5, E6, E7, EB4, G3, G4, G5, G6, REST
 
 DIM = 0.15
 

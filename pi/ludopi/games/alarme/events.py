@@ -1,7 +1,7 @@
 """What happens in the bank."""
 
-from ludopi.events import Event
-from ludopi.games.command import COMMAND_REFUSALS
+from ludopi.core.events import Event
+from ludopi.core.game import COMMAND_REFUSALS
 
 BANK_NOT_EMPTY = "occupied"
 NOBODY_FACES_SAFE = "unreached"
@@ -15,17 +15,14 @@ REFUSALS = (
 BY_START, BY_SHAKE, BY_COMMAND = ARMED_BY = ("start", "shake", "command")
 
 
-class Refusal(Exception):
-    def __init__(self, why: str) -> None:
-        self.why = why
-
-
 class Armed(Event):
+    SECRET = ("hot",)
     by: str
     hot: tuple[str, ...]
 
 
 class Resumed(Event):
+    SECRET = ("hot",)
     hot: tuple[str, ...]
 
 

@@ -3,10 +3,30 @@
 from collections.abc import Callable, Set
 from typing import TYPE_CHECKING
 
+from ludopi.core.effects import Cue
+from ludopi.core.events import Refused
+from ludopi.core.game import (
+    BAD_COMMAND,
+    DIFFICULTIES,
+    NO_UNDO,
+    NORMAL,
+    PLAYER_COUNTS,
+    Answer,
+    Chance,
+    Chore,
+    Command,
+    Game,
+    Input,
+    Refusal,
+    Saved,
+    Tilt,
+    View,
+)
+from ludopi.core.hal import Edge
 from ludopi.errors import UnusableSave
-from ludopi.events import Refused
 from ludopi.games.alarme import cues
-from ludopi.games.alarme.board import Bank
+from ludopi.games.alarme.bank_mode import BankMode, RingWatcher
+from ludopi.games.alarme.board import RACE, Bank
 from ludopi.games.alarme.city import City
 from ludopi.games.alarme.events import (
     BY_COMMAND,
@@ -16,24 +36,8 @@ from ludopi.games.alarme.events import (
     NOT_NOW,
     TOO_SOON,
     Asked,
-    Refusal,
 )
-from ludopi.games.alarme.settings import RACE
-from ludopi.games.alarme.table_mode import TableMode, Witness
-from ludopi.games.alarme.vocabulary import MODES, REFEREED, TABLE, VERBS
-from ludopi.games.command import (
-    BAD_COMMAND,
-    DIFFICULTIES,
-    NO_UNDO,
-    NORMAL,
-    PLAYER_COUNTS,
-    Chore,
-    Command,
-    View,
-)
-from ludopi.games.cue import Cue
-from ludopi.games.game import Answer, Chance, Game, Gesture, Saved, Tilt
-from ludopi.hal import Edge
+from ludopi.games.alarme.parts import MODES, REFEREED, TABLE, VERBS
 from ludopi.settings import Settings
 from ludopi.units import MINUTE, NEVER, Micros
 
@@ -52,12 +56,12 @@ class AlarmeGame(Game):
         self._settings = settings
         self._chance = chance
         self._difficulty = NORMAL
-        self._table = TableMode(bank, settings, lambda last: draw(self._difficulty, last))
+        self._bank_mode = BankMode(bank, settings, lambda last: draw(self._difficulty, last))
         self._refereed: RefereedMode | None = None
         self._asking_until: Micros = NEVER  # R15's question, after a shake.
 
     def save(self) -> Saved:
-        saved = dict(self._table.save())
+        saved = dict(self._bank_mode.save())
         if self._difficulty != NORMAL:
             saved["difficulty"] = self._difficulty
         if self._refereed:
@@ -73,23 +77,23 @@ class AlarmeGame(Game):
             if not refereed:
                 raise UnusableSave("is for another board")
             refereed.restore(saved["referee"])
-        self._table.restore(saved)
+        self._bank_mode.restore(saved)
         self._difficulty = str(difficulty)
         self._seat(refereed)
 
     def start(self, now: Micros, closed: Set[str]) -> Answer:
-        yield from self._table.start(now, closed)
+        yield from self._bank_mode.start(now, closed)
         if self._refereed:
             self._refereed.resume(now)
             yield from self._refereed.tick(now)
 
-    def feel(self, now: Micros, gesture: Gesture) -> Answer:
+    def on_input(self, now: Micros, gesture: Input) -> Answer:
         if not self._refereed:
-            return self._table.feel(now, gesture)
-        return self._feel_refereed(now, gesture, self._refereed)
+            return self._bank_mode.on_input(now, gesture)
+        return self._on_refereed_input(now, gesture, self._refereed)
 
     def tick(self, now: Micros) -> Answer:
-        yield from self._table.tick(now)
+        yield from self._bank_mode.tick(now)
         if self._refereed:
             if now >= self._asking_until:
                 self._asking_until = NEVER
@@ -98,24 +102,24 @@ class AlarmeGame(Game):
     @property
     def deadline(self) -> Micros:
         if not self._refereed:
-            return self._table.deadline
-        return min(self._table.deadline, self._refereed.deadline, self._asking_until)
+            return self._bank_mode.deadline
+        return min(self._bank_mode.deadline, self._refereed.deadline, self._asking_until)
 
     def standing_cues(self) -> list[Cue]:
-        standing = self._table.standing_cues()
+        standing = self._bank_mode.standing_cues()
         return self._refereed.amend_cues(standing) if self._refereed else standing
 
     @property
     def is_at_rest(self) -> bool:
         referee_rests = not self._refereed or self._refereed.is_at_rest
-        return self._table.is_at_rest and referee_rests and not self._is_asking
+        return self._bank_mode.is_at_rest and referee_rests and not self._is_asking
 
     @property
     def chore(self) -> Chore | None:
-        return self._refereed.walker.chore if self._refereed else None
+        return self._refereed.mover.chore if self._refereed else None
 
     def view(self) -> View:
-        view = self._table.view()
+        view = self._bank_mode.view()
         if not self._refereed:
             return {**view, "mode": TABLE, "difficulty": self._difficulty}
         refereed = self._refereed.view()
@@ -129,7 +133,7 @@ class AlarmeGame(Game):
             "restart": self._is_asking,
         }
 
-    def obey(self, now: Micros, command: Command) -> Answer:
+    def on_command(self, now: Micros, command: Command) -> Answer:
         try:
             yield from self._obey(now, command)
         except Refusal as refusal:
@@ -144,7 +148,7 @@ class AlarmeGame(Game):
     @property
     def _is_paused(self) -> bool:
         """The question holds the game up, but a race can't wait for it."""
-        return self._is_asking and not self._table.race
+        return self._is_asking and not self._bank_mode.race
 
     def _obey(self, now: Micros, command: Command) -> Answer:
         counts = map(str, PLAYER_COUNTS)
@@ -154,7 +158,7 @@ class AlarmeGame(Game):
                     raise Refusal(NO_CITY)
                 self._difficulty = level
                 self._seat(self._new_referee(int(n)) if mode == REFEREED else None)
-                yield from self._table.new_game(BY_COMMAND)
+                yield from self._bank_mode.new_game(BY_COMMAND)
             case "restart", ("yes" | "no" as answer,):
                 if not self._is_asking:
                     raise Refusal(NOT_NOW)
@@ -166,16 +170,16 @@ class AlarmeGame(Game):
             case _ if self._is_paused:
                 raise Refusal(TOO_SOON)
             case _ if self._refereed:
-                self._refereed.obey(now, command)
+                self._refereed.on_command(now, command)
             case verb, _:
                 raise Refusal(NO_UNDO if verb == "undo" else NO_REFEREE)
 
-    def _feel_refereed(self, now: Micros, gesture: Gesture, refereed: "RefereedMode") -> Answer:
+    def _on_refereed_input(self, now: Micros, gesture: Input, refereed: "RefereedMode") -> Answer:
         if isinstance(gesture, Edge):
-            refereed.walker.feel(gesture.switch, closed=gesture.closed)
+            refereed.mover.on_input(gesture.switch, closed=gesture.closed)
         if gesture is Tilt.SHAKEN:
-            yield from self._table.feel(now, Tilt.SETTLED)
-            spoils_a_game = refereed.is_under_way or self._table.occupied_when_touched
+            yield from self._bank_mode.on_input(now, Tilt.SETTLED)
+            spoils_a_game = refereed.is_under_way or self._bank_mode.occupied_when_touched
             if spoils_a_game and not self._is_asking:
                 self._asking_until = now + QUESTION_LASTS
                 yield Asked()
@@ -183,22 +187,24 @@ class AlarmeGame(Game):
             else:
                 yield from self._play_again()
         else:
-            yield from self._table.feel(now, gesture)
+            yield from self._bank_mode.on_input(now, gesture)
         yield from self.tick(now)
 
     def _play_again(self) -> Answer:
         assert self._refereed
         self._seat(self._new_referee(self._refereed.players))
-        yield from self._table.new_game(BY_SHAKE)
+        yield from self._bank_mode.new_game(BY_SHAKE)
 
     def _new_referee(self, players: int) -> "RefereedMode | None":
         from ludopi.games.alarme.refereed_mode import RefereedMode
 
         if not self._city:
             return None
-        return RefereedMode(self._city, players, self._table, self._chance, self._settings[RACE])
+        return RefereedMode(
+            self._city, players, self._bank_mode, self._chance, self._settings[RACE]
+        )
 
     def _seat(self, refereed: "RefereedMode | None") -> None:
         self._refereed = refereed
-        self._table.witness = refereed or Witness()
+        self._bank_mode.ring_watcher = refereed or RingWatcher()
         self._asking_until = NEVER

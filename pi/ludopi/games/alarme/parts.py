@@ -1,4 +1,4 @@
-"""The bank's parts, by their names at the HAL."""
+"""The bank's parts by their names at the HAL, and the words of its commands."""
 
 GREEN, RED, YELLOW = HIDEOUTS = ("green", "red", "yellow")
 
@@ -19,3 +19,12 @@ def switch_under(square: str) -> str:
 
 def square_over(switch: str) -> str:
     return switch.removeprefix(PREFIX)
+
+
+TABLE, REFEREED = MODES = ("table", "refereed")
+VERBS = ("new", "roll", "move", "run", "lost", "hide", "arrived", "restart", "undo")
+FACES = ("1", "2", "3", "4", "5", "6")
+
+BURGLAR = "burglar"
+POLICEMEN = ("police1", "police2")
+PIECES = (BURGLAR, *POLICEMEN)

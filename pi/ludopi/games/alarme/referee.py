@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence, Set
 
-from ludopi.events import Event
-from ludopi.games.alarme import events, roundup
+from ludopi.core.events import Event
+from ludopi.core.game import ANYONE, BAD_COMMAND, NO_UNDO, OUT_OF_TURN, Refusal
+from ludopi.games.alarme import events
 from ludopi.games.alarme.city import City
-from ludopi.games.alarme.events import ILLEGAL_MOVE, NOT_NOW, WRONG_PIECE, Refusal
-from ludopi.games.alarme.moves import Routes, can_move, pieces_at_hand
+from ludopi.games.alarme.events import ILLEGAL_MOVE, NOT_NOW, WRONG_PIECE, Jailed, Sheltered
+from ludopi.games.alarme.parts import BURGLAR, HIDEOUT_COLOUR, HIDEOUT_SWITCH
 from ludopi.games.alarme.position import (
     FREE,
     HIDE,
@@ -21,9 +22,11 @@ from ludopi.games.alarme.position import (
     TRIES,
     WALK,
     Position,
+    Routes,
+    can_move,
+    pieces_at_hand,
 )
-from ludopi.games.alarme.vocabulary import BURGLAR
-from ludopi.games.command import ANYONE, BAD_COMMAND, NO_UNDO, OUT_OF_TURN
+from ludopi.games.alarme.sensing import HIDEOUTS_IN_PLAY
 
 SIX = 6
 TRIES_FOR_A_SIX = 3
@@ -77,23 +80,23 @@ class Referee:
     def run(self, player: int, closed: Set[str]) -> None:
         """Take a lit hideout that neither the referee nor its reed knows to be taken."""
         self._actor(player, RACE)
-        free = [place for place in roundup.free_hideouts(self.position) if place not in closed]
+        free = [place for place in free_hideouts(self.position) if place not in closed]
         if not free:
             raise Refusal(NOT_NOW)
-        self._news += roundup.shelter(self.position, player, free[0])
+        self._news += shelter(self.position, player, free[0])
 
     def name_loser(self, loser: int) -> None:
         self._actor(ANYONE, LOST)
         if loser not in self.position.racers:
             raise Refusal(BAD_COMMAND)
-        self._news += roundup.jail(self.city, self.position, loser)
+        self._news += jail(self.city, self.position, loser)
         self._share_hideouts()
 
     def name_hideout(self, hider: int, hideout: str) -> None:
         self._actor(ANYONE, HIDE)
-        if hider not in self.position.racers or hideout not in roundup.free_hideouts(self.position):
+        if hider not in self.position.racers or hideout not in free_hideouts(self.position):
             raise Refusal(BAD_COMMAND)
-        self._news += roundup.shelter(self.position, hider, hideout)
+        self._news += shelter(self.position, hider, hideout)
         self._share_hideouts()
 
     # What the bank and the clock tell.
@@ -141,14 +144,14 @@ class Referee:
         position.put(BURGLAR, square)
         self._news.append(events.Moved(position.player, BURGLAR, square))
         self._put_down_piece()
-        return roundup.begin_race(self.city, position)
+        return begin_race(self.city, position)
 
     def end_race(self, closed: Set[str]) -> None:
         """R10, as far as the closed reeds leave no doubt."""
-        if losers := roundup.evident_losers(self.position, closed):
+        if losers := evident_losers(self.position, closed):
             for loser in losers:
-                self._news += roundup.jail(self.city, self.position, loser)
-            roundup.forget_empty_hideouts(self.position, closed)
+                self._news += jail(self.city, self.position, loser)
+            forget_empty_hideouts(self.position, closed)
             self._share_hideouts()
         else:
             self.position.phase = LOST
@@ -217,7 +220,7 @@ class Referee:
                 self._news.append(events.Stole(position.player))
         elif position.holder and place == position.burglars[position.holder - 1]:
             self._news.append(events.Arrested(position.holder))
-            self._news += roundup.jail(self.city, position, position.holder)
+            self._news += jail(self.city, position, position.holder)
 
     def _is_escaping(self, place: str) -> bool:
         position = self.position
@@ -238,10 +241,60 @@ class Referee:
 
     def _share_hideouts(self) -> None:
         position = self.position
-        free = roundup.free_hideouts(position)
+        free = free_hideouts(position)
         if len(position.racers) == len(free) == 1:
-            self._news += roundup.shelter(position, position.racers[0], free[0])
+            self._news += shelter(position, position.racers[0], free[0])
         if position.racers:
             position.phase = HIDE
         else:
             self._begin_turn(position.next_player)
+
+
+def begin_race(city: City, position: Position) -> int:
+    """Return the number of burglars in the bank. One who is in a lit hideout need not run."""
+    inside = [p for p in position.players if city.is_in_bank(position.burglars[p - 1])]
+    position.phase, position.lit = RACE, list(HIDEOUTS_IN_PLAY[len(inside)])
+    position.racers = [p for p in inside if position.burglars[p - 1] not in lit_hideouts(position)]
+    return len(inside)
+
+
+def lit_hideouts(position: Position) -> list[str]:
+    return [HIDEOUT_SWITCH[colour] for colour in position.lit]
+
+
+def free_hideouts(position: Position) -> list[str]:
+    return [place for place in lit_hideouts(position) if place not in position.burglars]
+
+
+def evident_losers(position: Position, closed: Set[str]) -> list[int]:
+    """Those whose pawns still stand where they stood, unless the hideouts say otherwise."""
+    if len(position.racers) == 1:
+        return list(position.racers)
+    stayed = [player for player in position.racers if position.burglars[player - 1] in closed]
+    hidden = len(closed & set(free_hideouts(position)))
+    return stayed if len(stayed) + hidden <= len(position.racers) else []
+
+
+def forget_empty_hideouts(position: Position, closed: Set[str]) -> None:
+    """If the reeds account for all who are left, nobody need be asked about the other hideouts."""
+    empty = set(free_hideouts(position)) - closed
+    if len(free_hideouts(position)) - len(empty) == len(position.racers):
+        position.lit = [colour for colour in position.lit if HIDEOUT_SWITCH[colour] not in empty]
+
+
+def shelter(position: Position, player: int, hideout: str) -> list[Event]:
+    position.racers.remove(player)
+    position.burglars[player - 1] = hideout
+    return [Sheltered(player, HIDEOUT_COLOUR[hideout])]
+
+
+def jail(city: City, position: Position, player: int) -> list[Event]:
+    position.racers = [racer for racer in position.racers if racer != player]
+    position.burglars[player - 1] = city.prison
+    position.sentences[player - 1] = MUST_TRY
+    if position.holder == player:
+        position.holder = None
+        staying = [position.burglars[p - 1] for p in position.players if p not in position.racers]
+        first = city.stations[1] if city.post in staying else city.post
+        position.police = [first, city.stations[0]]
+    return [Jailed(player)]

@@ -1,48 +1,78 @@
 """Refereed mode: the referee, joined to a bank that goes on reacting as in table mode."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping, Set
 from typing import Any
 
-from ludopi.events import Event
-from ludopi.games.alarme import cues, roundup
+from ludopi.core.effects import Cue
+from ludopi.core.events import Event
+from ludopi.core.game import (
+    ANYONE,
+    BAD_COMMAND,
+    PLAYER_COUNTS,
+    Answer,
+    Chance,
+    Chore,
+    Command,
+    Refusal,
+    Saved,
+)
+from ludopi.errors import UnusableSave
+from ludopi.games.alarme import cues, referee
+from ludopi.games.alarme.bank_mode import BankMode, RingWatcher
 from ludopi.games.alarme.city import FLOOR, City
-from ludopi.games.alarme.events import NOT_NOW, TOO_SOON, Arrested, Refusal, Won
-from ludopi.games.alarme.parts import HIDEOUT_SWITCH
-from ludopi.games.alarme.position import MOVE, OPENING, OVER, RACE, ROLL, TRIES, WALK, Position
-from ludopi.games.alarme.referee import Referee
-from ludopi.games.alarme.saved_referee import dump_referee, load_referee
-from ludopi.games.alarme.table_mode import TableMode, Witness
+from ludopi.games.alarme.events import NOT_NOW, TOO_SOON, Arrested, Won
+from ludopi.games.alarme.parts import (
+    BURGLAR,
+    FACES,
+    HIDEOUT_SWITCH,
+    HIDEOUTS,
+    PIECES,
+    POLICEMEN,
+    SAFE,
+)
+from ludopi.games.alarme.position import (
+    HIDE,
+    LOST,
+    MOVE,
+    OPENING,
+    OVER,
+    PHASES,
+    RACE,
+    ROLL,
+    SENTENCES,
+    TRIES,
+    WALK,
+    Position,
+    Routes,
+    can_move,
+)
+from ludopi.games.alarme.referee import SIX, Referee
 from ludopi.games.alarme.view import view_of
-from ludopi.games.alarme.vocabulary import FACES, PIECES
-from ludopi.games.alarme.walk import Walker
-from ludopi.games.command import ANYONE, BAD_COMMAND, Command
-from ludopi.games.cue import Cue
-from ludopi.games.game import Answer, Chance, Saved
-from ludopi.units import Micros
+from ludopi.units import MS, NEVER, Micros
 
 WAIT = "wait"  # A phase of the view alone.
 CUES: dict[type[Event], Cue] = {Arrested: cues.CAUGHT, Won: cues.WON}
 
 
-class RefereedMode(Witness):
+class RefereedMode(RingWatcher):
     def __init__(
-        self, city: City, players: int, table: TableMode, chance: Chance, race: Micros
+        self, city: City, players: int, table: BankMode, chance: Chance, race: Micros
     ) -> None:
         self._referee = Referee(city, Position.at_start(city, players))
-        self.walker = Walker(self._referee, table)
-        self._table = table
+        self.mover = PieceMover(self._referee, table)
+        self._bank_mode = table
         self._chance = chance
         self._longest_race = race
         self._race_until: Micros = 0
         self._viewed: tuple[Position, bool, dict[str, Any]] | None = None
 
     def save(self) -> Saved:
-        return dump_referee(self._referee, self.walker.excused)
+        return dump_referee(self._referee, self.mover.excused)
 
     def restore(self, saved: object) -> None:
         self._referee, excused = load_referee(saved, self._referee.city)
-        self.walker = Walker(self._referee, self._table)
-        self.walker.excused = excused
+        self.mover = PieceMover(self._referee, self._bank_mode)
+        self.mover.excused = excused
 
     @property
     def players(self) -> int:
@@ -57,22 +87,22 @@ class RefereedMode(Witness):
 
     @property
     def is_at_rest(self) -> bool:
-        return self._position.phase not in (WALK, RACE) and not self.walker.trodden
+        return self._position.phase not in (WALK, RACE) and not self.mover.trodden
 
     @property
     def deadline(self) -> Micros:
-        return self._race_until if self._races_in_silence else self.walker.deadline
+        return self._race_until if self._races_in_silence else self.mover.deadline
 
     def resume(self, now: Micros) -> None:
         self._race_until = now + self._longest_race
-        self.walker.set_off(now)
+        self.mover.set_off(now)
         if self._position.phase == WALK:  # The pawn may have got further than the save.
-            self.walker.trodden = self._table.closed - set(self._position.burglars)
+            self.mover.trodden = self._bank_mode.closed - set(self._position.burglars)
 
     def tick(self, now: Micros) -> Answer:
         if self._position.phase == RACE and self._is_race_over(now):
-            self._referee.end_race(self._table.closed | self._table.stuck)
-        self.walker.go_on(now)
+            self._referee.end_race(self._bank_mode.closed | self._bank_mode.stuck)
+        self.mover.go_on(now)
         for event in self._referee.take_news():
             yield event
             if cue := CUES.get(type(event)):
@@ -91,7 +121,7 @@ class RefereedMode(Witness):
         view = self._viewed[2]
         return view | {"phase": WAIT, "actors": [], "moves": {}} if self._must_wait else view
 
-    def obey(self, now: Micros, command: Command) -> None:
+    def on_command(self, now: Micros, command: Command) -> None:
         referee, player = self._referee, command.player
         players = {str(number): number for number in self._position.players}
         match command.verb, command.words:
@@ -102,9 +132,9 @@ class RefereedMode(Witness):
             case "move", (piece, *path) if piece in PIECES and self._are_places(path):
                 self._require_armed_bank()
                 referee.move(player, piece, path)
-                self.walker.set_off(now)
+                self.mover.set_off(now)
             case "run", () if player != ANYONE:
-                referee.run(player, self._table.closed)
+                referee.run(player, self._bank_mode.closed)
             case "lost", (loser,) if loser in players:
                 referee.name_loser(players[loser])
             case "hide", (hider, colour) if hider in players and colour in HIDEOUT_SWITCH:
@@ -113,7 +143,7 @@ class RefereedMode(Witness):
                 self._excuse_chore()
             case "undo", ():
                 referee.undo()
-                self.walker.trodden.clear()
+                self.mover.trodden.clear()
             case _:
                 raise Refusal(BAD_COMMAND)
 
@@ -127,8 +157,8 @@ class RefereedMode(Witness):
         if self._is_over:
             return None
         self._race_until = now + self._longest_race
-        self.walker.trodden.clear()
-        return self._referee.hear_ring(switch, maybe_early=not self.walker.is_another_pawn_astray())
+        self.mover.trodden.clear()
+        return self._referee.hear_ring(switch, maybe_early=not self.mover.is_another_pawn_astray())
 
     @property
     def knows_a_holder(self) -> bool:
@@ -145,18 +175,18 @@ class RefereedMode(Witness):
     @property
     def _must_wait(self) -> bool:
         """A10: a move made now would ring nothing."""
-        return not self._table.is_armed and self._position.phase in (ROLL, TRIES, MOVE)
+        return not self._bank_mode.is_armed and self._position.phase in (ROLL, TRIES, MOVE)
 
     @property
     def _races_in_silence(self) -> bool:
         """A1: a restart brings back the race, but not its siren."""
-        return self._position.phase == RACE and not self._table.race
+        return self._position.phase == RACE and not self._bank_mode.race
 
     def _is_race_over(self, now: Micros) -> bool:
-        if self._table.race:  # A lone burglar stays in sight for as long as the siren lasts.
-            return self._table.race.is_decided and bool(self._position.lit)
-        taken = self._table.closed | self._table.stuck
-        return now >= self._race_until or taken.issuperset(roundup.lit_hideouts(self._position))
+        if self._bank_mode.race:  # A lone burglar stays in sight for as long as the siren lasts.
+            return self._bank_mode.race.is_decided and bool(self._position.lit)
+        taken = self._bank_mode.closed | self._bank_mode.stuck
+        return now >= self._race_until or taken.issuperset(referee.lit_hideouts(self._position))
 
     def _are_places(self, path: list[str]) -> bool:
         return bool(path) and all(place in self._referee.city.places for place in path)
@@ -170,6 +200,167 @@ class RefereedMode(Witness):
         self._referee.roll(player, throw)
 
     def _excuse_chore(self) -> None:
-        if not (chore := self.walker.chore):
+        if not (chore := self.mover.chore):
             raise Refusal(NOT_NOW)
-        self.walker.excused |= chore.close | chore.open
+        self.mover.excused |= chore.close | chore.open
+
+
+STEP: Micros = 200 * MS
+
+
+class PieceMover:
+    """Plays a move out, step by step. In the bank, a burglar goes no faster than his pawn."""
+
+    def __init__(self, referee: Referee, table: BankMode) -> None:
+        self._referee = referee
+        self._city = referee.city
+        self._bank_mode = table
+        self._step_at: Micros = 0
+        self.trodden: set[str] = set()  # By a pawn that is ahead of the referee.
+        self.excused: set[str] = set()  # Reeds that are wrong, by the family's word.
+
+    @property
+    def deadline(self) -> Micros:
+        return self._step_at if self._position.path and not self._awaited else NEVER
+
+    @property
+    def chore(self) -> Chore | None:
+        position, closed = self._position, self._bank_mode.closed
+        wanted, awaited = self._wanted, self._awaited
+        if position.phase in (LOST, HIDE, OVER):
+            return None
+        if position.phase == RACE:  # Only a burglar who ran by a command needs carrying.
+            claimed = wanted.intersection(referee.lit_hideouts(position)) - closed - self.excused
+            return self._chore(claimed, closed - wanted) if claimed else None
+        if self._bank_mode.race or (awaited and not self._bank_mode.is_armed):
+            return None
+        if position.path and position.piece == BURGLAR:
+            wanted -= {position.place_of(BURGLAR)}
+            if not awaited:
+                return self._chore(wanted - closed, closed - wanted - set(position.path))
+            return self._chore({awaited, *wanted} - closed, closed - wanted, STEP)
+        return self._chore(wanted - closed, closed - wanted)
+
+    def set_off(self, now: Micros) -> None:
+        self._step_at = now + STEP
+
+    def on_input(self, switch: str, *, closed: bool) -> None:
+        self.excused.discard(switch)
+        if closed and self._bank_mode.is_armed and switch not in (SAFE, *self._position.burglars):
+            self.trodden.add(switch)
+
+    def is_another_pawn_astray(self) -> bool:
+        missing = self._wanted - self._bank_mode.closed - self.excused
+        return bool(missing - {SAFE, self._position.place_of(BURGLAR)})
+
+    def go_on(self, now: Micros) -> None:
+        position = self._position
+        if now >= self.deadline:
+            self.trodden.discard(position.path[0])
+            self._referee.step()
+            self.set_off(now)
+        if position.phase == WALK and not position.path and self._has_settled():
+            if not position.left:
+                self.trodden.clear()
+            self._referee.halt()
+        if self.excused and position.phase != WALK:
+            self.excused &= self._wanted ^ self._bank_mode.closed
+
+    @property
+    def _position(self) -> Position:
+        return self._referee.position
+
+    @property
+    def _wanted(self) -> set[str]:
+        pawns = set(filter(self._city.is_in_bank, self._position.burglars))
+        return pawns if self._position.holder else pawns | {SAFE}
+
+    @property
+    def _awaited(self) -> str | None:
+        """The next square of the walk, until the pawn has been there or further."""
+        path = self._position.path
+        if not path or self._position.piece != BURGLAR or not self._city.is_in_bank(path[0]):
+            return None
+        return None if self._has_pawn(path[0]) or self.trodden.intersection(path) else path[0]
+
+    def _has_pawn(self, square: str) -> bool:
+        return (
+            square in self._bank_mode.closed
+            or square in self._bank_mode.stuck
+            or square in self.excused
+        )
+
+    def _has_settled(self) -> bool:
+        """A burglar's move is over only once his last square has had its time to ring."""
+        position = self._position
+        place = position.place_of(BURGLAR)
+        if position.piece != BURGLAR or position.left or not self._city.is_in_bank(place):
+            return True
+        return self._has_pawn(place) and not self._bank_mode.may_yet_ring(place)
+
+    def _chore(self, close: Set[str], off: Set[str], after: Micros = 0) -> Chore | None:
+        ignored = self.excused | self._bank_mode.stuck
+        chore = Chore(frozenset(close - ignored), frozenset(off - ignored), after)
+        return chore if chore.close or chore.open else None
+
+
+def dump_referee(referee: Referee, excused: Collection[str]) -> Saved:
+    return {
+        "position": referee.position.dump(),
+        "past": [position.dump() for position in referee.past],
+        "excused": sorted(excused),
+    }
+
+
+def load_referee(saved: object, city: City) -> tuple[Referee, set[str]]:
+    match saved:
+        case {"position": now, "past": list(past), "excused": list(excused)}:
+            positions = [_load_position(each, city) for each in (now, *past)]
+            switches = set(map(str, excused)) & {SAFE, *city.places}
+            return Referee(city, positions[0], positions[1:]), switches
+    raise UnusableSave("is damaged")
+
+
+def _load_position(fields: Any, city: City) -> Position:
+    try:
+        position = Position(**fields).copy()
+        if not _is_sound(position):
+            raise UnusableSave("is damaged")
+        if not _fits(position, city):
+            raise UnusableSave("is for another board")
+    except TypeError:
+        raise UnusableSave("is damaged") from None
+    return position
+
+
+def _is_sound(position: Position) -> bool:
+    players, pips = position.players, range(SIX + 1)
+    allowed: Mapping[str, Collection[object]] = {
+        "phase": PHASES,
+        "piece": (*PIECES, *[None] * (position.phase != WALK)),
+        "sentences": SENTENCES,
+        "lit": HIDEOUTS,
+        **dict.fromkeys(("player", "contenders", "racers"), players),
+        **dict.fromkeys(("holder", "winner"), (None, *players)),
+        **dict.fromkeys(("left", "tries"), pips),
+        **dict.fromkeys(("die", "opening"), (None, *pips)),
+    }
+    blank = Position([], [], [], [], [])
+    for key, value in vars(position).items():
+        if isinstance(value, list) != isinstance(getattr(blank, key), list):
+            return False
+        values = value if isinstance(value, list) else [value]
+        if key in allowed and not all(each in allowed[key] for each in values):
+            return False
+    by_player = (position.burglars, position.sentences, position.opening)
+    same_players = all(len(each) == len(players) for each in by_player)
+    return same_players and len(players) in PLAYER_COUNTS and len(position.police) == len(POLICEMEN)
+
+
+def _fits(position: Position, city: City) -> bool:
+    named = {*position.burglars, *position.police, *position.path, *position.rang, *position.quiet}
+    if not named <= city.places.keys():
+        return False
+    if position.path:
+        return bool(position.piece and Routes(city, position, position.piece).allows(position.path))
+    return position.phase != MOVE or can_move(city, position)

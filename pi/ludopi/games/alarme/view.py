@@ -3,12 +3,9 @@
 from typing import Any
 
 from ludopi.games.alarme.city import FLOOR, City
-from ludopi.games.alarme.moves import Routes, pieces_at_hand
-from ludopi.games.alarme.parts import HIDEOUT_COLOUR
-from ludopi.games.alarme.position import HIDE, MOVE, RACE, WALK, Position
-from ludopi.games.alarme.referee import Referee
-from ludopi.games.alarme.roundup import free_hideouts
-from ludopi.games.alarme.vocabulary import BURGLAR
+from ludopi.games.alarme.parts import BURGLAR, HIDEOUT_COLOUR
+from ludopi.games.alarme.position import HIDE, MOVE, RACE, WALK, Position, Routes, pieces_at_hand
+from ludopi.games.alarme.referee import Referee, free_hideouts
 
 SHOWN = (
     *("phase", "player", "die", "left", "opening", "burglars", "police", "sentences", "holder"),

@@ -1,13 +1,148 @@
-"""Read a kitchen's board file."""
+"""The kitchen: its squares, walls and utensils, its board file, and what makes one unplayable."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import TypeAlias
 
-from ludopi.games.board_file import Roles, parse_square, require_game
-from ludopi.games.cafard.kitchen import GRID, LIES, Border, Kitchen, Menu, Utensil
-from ludopi.games.cafard.parts import CHEF_FACES, FOODS, HOLE, KINDS, PLAYERS, STEPS, UTENSILS
-from ludopi.games.grid import position_of
-from ludopi.text.document import Node
-from ludopi.text.spelling import quote
+from ludopi.games.board import (
+    LETTERS,
+    Grid,
+    Roles,
+    parse_square,
+    position_of,
+    require_game,
+    square_at,
+)
+from ludopi.games.cafard.parts import (
+    ANY,
+    CHEF,
+    CHEF_FACES,
+    FOODS,
+    HOLE,
+    KINDS,
+    PLAYERS,
+    STEPS,
+    UTENSILS,
+)
+from ludopi.parts.servo import LEFT, RIGHT, START
+from ludopi.text.parse import quote
+from ludopi.text.toml import Node
+
+GRID = Grid(6, 6)
+HORIZONTAL, VERTICAL = LIES = ("horizontal", "vertical")
+ACROSS = {HORIZONTAL: VERTICAL, VERTICAL: HORIZONTAL}
+
+Border: TypeAlias = frozenset[str]  # Between two neighbouring squares.
+Menu: TypeAlias = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Utensil:
+    """It pivots on the north-east corner of its `corner` square, in the middle of four."""
+
+    name: str
+    kind: str
+    corner: str
+    starts: str  # How it lies.
+
+    @cached_property
+    def squares(self) -> tuple[str, ...]:
+        """South-west, south-east, north-west, north-east."""
+        x, y = position_of(self.corner)
+        return tuple(square_at(x + east, y + north) for north in (0, 1) for east in (0, 1))
+
+    @cached_property
+    def bars(self) -> dict[str, frozenset[Border]]:
+        """By how it lies."""
+        sw, se, nw, ne = self.squares
+        return {
+            HORIZONTAL: frozenset({Border({sw, nw}), Border({se, ne})}),
+            VERTICAL: frozenset({Border({sw, se}), Border({nw, ne})}),
+        }
+
+    @cached_property
+    def sweeps(self) -> dict[int, frozenset[str]]:
+        """By side: the squares that it passes over between there and its start, either way."""
+        sw, se, nw, ne = self.squares
+        falling, rising = frozenset({nw, se}), frozenset({sw, ne})
+        if self.starts == HORIZONTAL:
+            return {LEFT: rising, RIGHT: falling}
+        return {LEFT: falling, RIGHT: rising}
+
+    def lies_at(self, angle: float) -> str:
+        return self.starts if angle == START else ACROSS[self.starts]
+
+    def sweep_between(self, angles: Collection[float]) -> frozenset[str]:
+        low, high = min(angles), max(angles)
+        sides = [LEFT] * (low < min(high, START)) + [RIGHT] * (high > max(low, START))
+        return frozenset().union(*(self.sweeps[side] for side in sides))
+
+    def answers_to(self, face: str) -> bool:
+        return face in (self.kind, ANY)
+
+
+@dataclass(frozen=True)
+class Kitchen:
+    name: str
+    places: Mapping[str, str]  # The squares of the hole and the foods.
+    furniture: frozenset[str]
+    walls: frozenset[Border]
+    utensils: Mapping[str, Utensil]
+    utensil_die: tuple[str, ...]
+    chef_die: tuple[str, ...]
+    menus: tuple[Menu, ...]  # The one with the green arrow comes first.
+
+    @cached_property
+    def floor(self) -> tuple[str, ...]:
+        return tuple(square for square in GRID.squares if square not in self.furniture)
+
+    @cached_property
+    def exits(self) -> dict[str, dict[str, Border]]:
+        """By square: the neighbours that neither a wall nor furniture keeps the bug from."""
+        return {
+            square: {
+                beside: border
+                for beside in GRID.neighbours(square)
+                if beside in self.floor and (border := Border({square, beside})) not in self.walls
+            }
+            for square in GRID.squares
+        }
+
+    @cached_property
+    def starting_lies(self) -> dict[str, str]:
+        return {name: utensil.starts for name, utensil in self.utensils.items()}
+
+    def turned_by(self, face: str) -> list[str]:
+        return [name for name, utensil in self.utensils.items() if utensil.answers_to(face)]
+
+    def barred(self, lies: Mapping[str, str]) -> frozenset[Border]:
+        """The borders that these utensils lie across."""
+        return frozenset().union(*(self.utensils[name].bars[way] for name, way in lies.items()))
+
+    def steps_from(self, start: str, barred: Set[Border], most: int) -> dict[str, int]:
+        """The shortest open way to each square that is within reach, the nearest first."""
+        steps = {start: 0}
+        for square in (queue := [start]):
+            for beside, border in self.exits[square].items():
+                if steps[square] < most and beside not in steps and border not in barred:
+                    steps[beside] = steps[square] + 1
+                    queue.append(beside)
+        return steps
+
+    @cached_property
+    def plan(self) -> str:
+        """All that a saved game depends on. Saves hold this text, so it must never change."""
+        return " ".join(
+            [
+                *sorted(f"{place}={square}" for place, square in self.places.items()),
+                *sorted(self.furniture),
+                *sorted("|".join(sorted(wall)) for wall in self.walls),
+                *sorted(f"{u.name}={u.kind},{u.corner},{u.starts}" for u in self.utensils.values()),
+            ]
+        )
+
 
 FORMAT = 1
 KEYS = ("hole", "furniture", "walls", "food", "dice", "utensils", "menu")
@@ -109,3 +244,109 @@ def _green_arrow(node: Node, tables: dict[Menu, Node]) -> Menu:
             f"Put {FIRST_COURSE} first."
         )
     return marked[0]
+
+
+def find_problems(kitchen: Kitchen, file: Node) -> list[str]:
+    problems = [*_clashes(kitchen, file), *_dead_ends(kitchen, file), *_no_chef(kitchen, file)]
+    return [f"{node.where}: {node.key}: {problem}" for node, problem in problems]
+
+
+def _clashes(kitchen: Kitchen, file: Node) -> Iterator[tuple[Node, str]]:
+    for one, other in combinations(kitchen.utensils.values(), 2):
+        if shared := sorted({*one.squares} & {*other.squares}):
+            yield (
+                file["utensils"][other.name]["corner"],
+                f"the sweeps of {one.name} and {other.name} overlap, on {' and '.join(shared)}. "
+                "Put their corners two columns or two rows apart.",
+            )
+
+
+def _dead_ends(kitchen: Kitchen, file: Node) -> Iterator[tuple[Node, str]]:
+    """A utensil that the die can turn bars nothing for good, and every way goes both ways.
+
+    So each goal can be reached from every square and position if the hole leads everywhere.
+    """
+    fixed = {
+        name: utensil.starts
+        for name, utensil in kitchen.utensils.items()
+        if not any(map(utensil.answers_to, kitchen.utensil_die))
+    }
+    reached = kitchen.steps_from(kitchen.places[HOLE], kitchen.barred(fixed), len(GRID.squares))
+    fix = "Take away a wall or a piece of furniture"
+    if fixed:
+        fix += f", or give the die a face that turns {', '.join(fixed)}"
+    lost_foods = [food for food in FOODS if kitchen.places[food] not in reached]
+    for food in lost_foods:
+        yield (
+            file["food"][food],
+            f"{kitchen.places[food]} can't be reached from the hole. {fix}.",
+        )
+    if not lost_foods and (lost := [square for square in kitchen.floor if square not in reached]):
+        yield (
+            file.get("walls", []),
+            f"no goal can be reached from {', '.join(lost)}. {fix}, or put furniture there.",
+        )
+
+
+def _no_chef(kitchen: Kitchen, file: Node) -> Iterator[tuple[Node, str]]:
+    if CHEF not in kitchen.chef_die:
+        yield file["dice"]["chef"], 'with no chef, a simultaneous turn never ends. Add a "chef".'
+
+
+MARKS = {"hole": "O", "cheese": "C", "bread": "B", "fish": "F", "chocolate": "X"}
+LEGEND = "   ".join(
+    [*(f"{mark} {place}" for place, mark in MARKS.items()), "1-9 pivots", "# wall", "::: furniture"]
+)
+WIDTH = 6  # Of a square with one of its sides, in characters.
+
+
+def sketch_kitchen(kitchen: Kitchen, lies: Mapping[str, str], bug: Collection[str]) -> list[str]:
+    canvas = _Canvas()
+    for square in GRID.squares:
+        marks = "".join(MARKS[place] for place, where in kitchen.places.items() if where == square)
+        filling = ":" if square in kitchen.furniture else " "
+        canvas.fill(square, (marks + "@" * (square in bug)).center(WIDTH - 1, filling))
+    for name, way in lies.items():
+        for border in kitchen.utensils[name].bars[way]:
+            canvas.draw(border, "=" if way == HORIZONTAL else "|")
+    for wall in kitchen.walls:
+        canvas.draw(wall, "#")
+    for name, utensil in kitchen.utensils.items():
+        canvas.pivot(utensil.corner, name.removeprefix("u"))
+    return canvas.lines()
+
+
+class _Canvas:
+    """Row 0 is the southern edge. Squares lie on the odd rows."""
+
+    def __init__(self) -> None:
+        def row(edge: str, inside: str, joint: str) -> list[str]:
+            return list(edge + joint.join([inside * (WIDTH - 1)] * GRID.columns) + edge)
+
+        inner = (row("#", " ", "." if n % 2 else " ") for n in range(2 * GRID.rows - 1))
+        self._rows = [row("#", "#", "#"), *inner, row("#", "#", "#")]
+
+    def fill(self, square: str, text: str) -> None:
+        x, y = position_of(square)
+        self._write(WIDTH * x + 1, 2 * y + 1, text)
+
+    def draw(self, border: Border, stroke: str) -> None:
+        (x, y), (other_x, _) = sorted(map(position_of, border))
+        if x == other_x:
+            self._write(WIDTH * x + 1, 2 * y + 2, stroke * (WIDTH - 1))
+        else:
+            self._write(WIDTH * other_x, 2 * y + 1, stroke)
+
+    def pivot(self, corner: str, mark: str) -> None:
+        x, y = position_of(corner)
+        self._write(WIDTH * (x + 1), 2 * y + 2, mark)
+
+    def lines(self) -> list[str]:
+        numbered = [
+            f"{n // 2 + 1 if n % 2 else '':>2} {''.join(row)}" for n, row in enumerate(self._rows)
+        ]
+        letters = "".join(letter.center(WIDTH) for letter in LETTERS[: GRID.columns])
+        return [*reversed(numbered), f"    {letters}".rstrip()]
+
+    def _write(self, column: int, row: int, text: str) -> None:
+        self._rows[row][column : column + len(text)] = text

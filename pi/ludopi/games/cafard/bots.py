@@ -1,17 +1,109 @@
-"""Bots for any seat, as the player and as the chef."""
+"""Bots for any seat: perfect play by the solver, and the play of a small child."""
 
 from abc import abstractmethod
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+from math import inf
 from random import Random
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from ludopi.games.bot import GENTLE, STRONG, TIME_TO_UNDO, Bot, Carry, Decision
-from ludopi.games.cafard.child import childs_move
-from ludopi.games.cafard.commands import DONE, TURN
-from ludopi.games.cafard.parts import CHEF, ROLL, switch_under
-from ludopi.games.cafard.settings import HUNT, SIMULTANEOUS
-from ludopi.games.cafard.strategy import Position, Strategy
-from ludopi.games.command import Command, View
+from ludopi.core.game import GENTLE, STRONG, TIME_TO_UNDO, Bot, Carry, Command, Decision, View
+from ludopi.games.cafard.board import ACROSS, GRID, Kitchen
+from ludopi.games.cafard.game import DONE, TURN
+from ludopi.games.cafard.parts import CHEF, HUNT, ROLL, SIMULTANEOUS, switch_under
 from ludopi.units import MS, Micros
+
+if TYPE_CHECKING:
+    from ludopi.games.cafard.solver import Solver
+
+
+class Situation(NamedTuple):
+    """What is left of a roll, and the table that it is played on."""
+
+    square: str
+    goal: str
+    steps: int
+    turnable: Collection[str]
+    lies: Mapping[str, str]
+    stuck: Collection[str] = ()  # The bug can't stop on these, unless one is its goal.
+
+    def turned(self, utensil: str) -> dict[str, str]:
+        return {**self.lies, utensil: ACROSS[self.lies[utensil]]}
+
+
+class Plan(NamedTuple):
+    """The rest of a roll: walk to a square, turn a utensil or none, and walk on."""
+
+    rolls_after: float
+    effort: int
+    via: str
+    utensil: str | None
+
+
+class Strategy:
+    def __init__(self, kitchen: Kitchen) -> None:
+        self.kitchen = kitchen
+
+    def plan(self, position: Situation) -> Plan:
+        return min(self._plans(position), key=lambda plan: plan[:2])
+
+    def best_turn(self, position: Situation, random: Random) -> str | None:
+        """In the hunt: the utensil that leaves the bug nearest to the player's trap."""
+        rolls = {
+            name: self._solver.rolls(position.square, position.goal, position.turned(name))
+            for name in position.turnable
+        }
+        return min(rolls, key=lambda name: (round(rolls[name], 6), random.random()), default=None)
+
+    @cached_property
+    def _solver(self) -> "Solver":
+        from ludopi.games.cafard.solver import Solver  # The daemon does without NumPy until now.
+
+        return Solver(self.kitchen)
+
+    def _plans(self, position: Situation) -> Iterator[Plan]:
+        kitchen, goal = self.kitchen, position.goal
+
+        def rolls_after(end: str, steps: int, lies: Mapping[str, str]) -> float:
+            # A food that the bug already stands on counts only after a step off and on.
+            return inf if end == goal and not steps else self._solver.rolls(end, goal, lies)
+
+        def walks(start: str, lies: Mapping[str, str], most: int) -> Iterator[tuple[str, int]]:
+            for end, steps in kitchen.steps_from(start, kitchen.barred(lies), most).items():
+                if end in (start, goal) or end not in position.stuck:
+                    yield end, steps
+
+        turns = {name: position.turned(name) for name in position.turnable}
+        for via, before in walks(position.square, position.lies, position.steps):
+            yield Plan(rolls_after(via, before, position.lies), before, via, None)
+            for name, lies in turns.items():
+                for end, after in walks(via, lies, position.steps - before):
+                    steps = before + after
+                    yield Plan(rolls_after(end, steps, lies), steps + 1, via, name)
+
+
+WHIM = 0.25  # The chance of just any move. It also gets the bug out of dead ends.
+FIDDLE = 0.5  # The chance of turning a utensil for the fun of it, when nothing else helps.
+
+
+def childs_move(kitchen: Kitchen, position: Situation, random: Random) -> str | None:
+    """A square to go to, a utensil to turn, or None to give up the rest of the roll."""
+    here, turnable = position.square, list(position.turnable)
+    costs = kitchen.steps_from(here, kitchen.barred(position.lies), position.steps)
+    if costs.get(position.goal):
+        return position.goal
+    squares = [square for square, cost in costs.items() if cost and square not in position.stuck]
+    if (squares or turnable) and random.random() < WHIM:
+        return random.choice(squares + turnable)
+    far = kitchen.steps_from(position.goal, frozenset(), len(GRID.squares))
+    if nearer := [square for square in squares if far[square] == far[here] - costs[square]]:
+        return nearer[0]
+    ahead = {border for to, border in kitchen.exits[here].items() if far[to] < far[here]}
+    in_the_way = [name for name in turnable if ahead & kitchen.barred({name: position.lies[name]})]
+    if in_the_way or (turnable and random.random() < FIDDLE):
+        return random.choice(in_the_way or turnable)
+    return None
+
 
 A_STEP: Micros = 250 * MS
 
@@ -25,7 +117,7 @@ class KitchenBot(Bot):
         self._kitchen = strategy.kitchen
         self._player = player
         self._random = random
-        self._chosen: tuple[Position, str | None] | None = None
+        self._chosen: tuple[Situation, str | None] | None = None
 
     def decide(self, view: View) -> Decision | None:
         if self._player not in view["actors"]:
@@ -37,7 +129,7 @@ class KitchenBot(Bot):
         return self._roll(view, CHEF) if view["spent"] and view["chef"] == self._player else None
 
     @abstractmethod
-    def _choose(self, position: Position, *, hunting: bool) -> str | None:
+    def _choose(self, position: Situation, *, hunting: bool) -> str | None:
         """A square to go to, a utensil to turn, or None to give up the rest of the roll."""
 
     def _play(self, view: View) -> Decision | None:
@@ -59,7 +151,7 @@ class KitchenBot(Bot):
         """It doesn't change its mind while the position stays the same."""
         utensils, goal = self._kitchen.utensils, self._kitchen.places[view["wants"]]
         lies = {name: utensils[name].lies_at(angle) for name, angle in view["angles"].items()}
-        position = Position(
+        position = Situation(
             view["square"], goal, view["steps"], view["turnable"], lies, view["stuck"]
         )
         if not self._chosen or self._chosen[0] != position:
@@ -83,14 +175,14 @@ class KitchenBot(Bot):
 class GentleBot(KitchenBot):
     quickest, slowest = 800 * MS, 1800 * MS
 
-    def _choose(self, position: Position, *, hunting: bool) -> str | None:
+    def _choose(self, position: Situation, *, hunting: bool) -> str | None:
         return childs_move(self._kitchen, position, self._random)
 
 
 class StrongBot(KitchenBot):
     quickest, slowest = 450 * MS, 900 * MS
 
-    def _choose(self, position: Position, *, hunting: bool) -> str | None:
+    def _choose(self, position: Situation, *, hunting: bool) -> str | None:
         if hunting:
             return self._strategy.best_turn(position, self._random)
         plan = self._strategy.plan(position)

@@ -1,5 +1,6 @@
 """The kitchen's sounds, lights and shivers. docs/reference/cafard.md lists them for the family."""
 
+from ludopi.core.effects import Cue, Layer, Track, steady, track
 from ludopi.games.cafard.parts import (
     ANY,
     BUZZER,
@@ -11,10 +12,9 @@ from ludopi.games.cafard.parts import (
     PLACES,
     PLAYER_LIGHT,
     PLAYERS,
+    VARIANTS,
 )
-from ludopi.games.cafard.settings import VARIANTS
-from ludopi.games.cue import Cue, Layer, Track, steady, track
-from ludopi.games.notes import A5, C4, C5, C6, C7, E5, E6, EB4, G3, G4, G5, G6, REST
+from ludopi.parts.buzzer import A5, C4, C5, C6, C7, E5, E6, EB4, G3, G4, G5, G6, REST
 
 DIM = 0.15
 BLINK = track((1, 400), (0, 400))

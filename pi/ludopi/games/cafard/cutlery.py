@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 
-from ludopi.games.cafard.kitchen import VERTICAL, Kitchen, Utensil
+from ludopi.core.game import Answer
+from ludopi.games.cafard import cues
+from ludopi.games.cafard.board import VERTICAL, Kitchen, Utensil
+from ludopi.games.cafard.events import Lift, Lower
 from ludopi.games.cafard.parts import SERVO
-from ludopi.games.game import Swing
-from ludopi.servo import LEFT, RIGHT, START, Servo
+from ludopi.parts.servo import LEFT, RIGHT, START, Servo, Swing
 
 QUARTER = 90
 
@@ -95,3 +97,27 @@ class Cutlery:
         for _, hinge in sorted(self.unfinished.items(), key=lambda each: each[0] != urgent):
             if risky.isdisjoint(hinge.sweep):
                 yield hinge
+
+
+class Lifts:
+    """Sweeps never overlap, so the bug is in the way of one utensil at most."""
+
+    def __init__(self) -> None:
+        self.asked_for: str | None = None  # Until that utensil is done.
+        self.in_the_way_of: str | None = None
+        self.is_off_table = True  # From power-on, or a lift that was asked for, until it is down.
+
+    def update(self, sweeps: Mapping[str, Set[str]], bug: str | None, *, still: bool) -> Answer:
+        """`sweeps` are those of the utensils that have yet to turn. A lifted bug is None."""
+        self.is_off_table = bug is None and (self.is_off_table or self.asked_for is not None)
+        before = self.in_the_way_of
+        self.in_the_way_of = next((name for name in sweeps if still and bug in sweeps[name]), None)
+        if self.in_the_way_of and self.in_the_way_of != before:
+            self.asked_for = self.in_the_way_of
+            yield Lift(self.asked_for)
+            yield cues.LIFT
+        elif self.asked_for and self.asked_for not in sweeps:
+            self.asked_for = None
+            if bug is None:
+                yield Lower()
+                yield cues.LOWER

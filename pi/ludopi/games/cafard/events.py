@@ -2,9 +2,9 @@
 
 from enum import StrEnum
 
-from ludopi.events import Event
-from ludopi.games import command
-from ludopi.games.cafard.kitchen import Menu
+from ludopi.core import game
+from ludopi.core.events import Event
+from ludopi.games.cafard.board import Menu
 
 
 class Why(StrEnum):
@@ -26,16 +26,9 @@ class Why(StrEnum):
     OVER = "over"
     TOO_SOON = "too_soon"
     NOTHING_LEFT = "nothing_left"
-    BAD_COMMAND = command.BAD_COMMAND
-    OUT_OF_TURN = command.OUT_OF_TURN
-    NO_UNDO = command.NO_UNDO
-
-
-class Refusal(Exception):
-    """Raised by a rule before it has changed anything, so one wrong action gives one refusal."""
-
-    def __init__(self, why: Why) -> None:
-        self.why = why
+    BAD_COMMAND = game.BAD_COMMAND
+    OUT_OF_TURN = game.OUT_OF_TURN
+    NO_UNDO = game.NO_UNDO
 
 
 class Dealt(Event):

@@ -2,13 +2,13 @@
 
 from collections.abc import Set
 
+from ludopi.core.effects import Cue
+from ludopi.core.game import Answer, Refusal
 from ludopi.games.cafard import cues
-from ludopi.games.cafard.events import Refusal, Trapped, Why
+from ludopi.games.cafard.events import Trapped, Why
 from ludopi.games.cafard.match import Match
 from ludopi.games.cafard.parts import ROLL
-from ludopi.games.cafard.rules import Props, Rules
-from ludopi.games.cue import Cue
-from ludopi.games.game import Answer
+from ludopi.games.cafard.rules import Equipment, Rules
 from ludopi.units import MINUTE, NEVER, SECOND, Micros
 
 WINNING_SCORE = 5
@@ -17,8 +17,8 @@ ABANDONED_AFTER: Micros = 10 * MINUTE
 
 
 class Hunt(Rules):
-    def __init__(self, match: Match, props: Props) -> None:
-        super().__init__(match, props)
+    def __init__(self, match: Match, equipment: Equipment) -> None:
+        super().__init__(match, equipment)
         # Only a button starts the motor: a table that is plugged in must not run off by itself.
         self._stops_at: Micros = NEVER  # While it stands still.
         self._unseen = match.loose

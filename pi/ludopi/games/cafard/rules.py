@@ -1,40 +1,64 @@
-"""What the three games share: the dice, whose turn it is, and the utensil that a roll may turn."""
+"""What the three variants share: the dice, whose turn it is, and the utensil that may turn."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
+from ludopi.core.effects import Cue
+from ludopi.core.game import HARD, Answer, Chance, Refusal
 from ludopi.games.cafard import cues
+from ludopi.games.cafard.board import Kitchen
 from ludopi.games.cafard.cutlery import Cutlery
-from ludopi.games.cafard.dice import Dice
-from ludopi.games.cafard.events import Passed, Refusal, Roll, Turn, Turned, Why, Won
-from ludopi.games.cafard.floor import Floor
-from ludopi.games.cafard.kitchen import Kitchen
+from ludopi.games.cafard.events import Passed, Roll, Turn, Turned, Why, Won
 from ludopi.games.cafard.match import Match
-from ludopi.games.cafard.parts import HOLE, ROLL
-from ludopi.games.cafard.settings import CHEF_COUNT
-from ludopi.games.command import HARD
-from ludopi.games.cue import Cue
-from ludopi.games.game import Answer
+from ludopi.games.cafard.parts import CHEF, CHEF_COUNT, HOLE, ROLL, ROLL_TIME
+from ludopi.games.cafard.sensing import BugTracker
 from ludopi.settings import Settings
 from ludopi.units import NEVER, Micros
+
+
+class Dice:
+    def __init__(self, kitchen: Kitchen, settings: Settings, chance: Chance) -> None:
+        self.faces = {ROLL: kitchen.utensil_die, CHEF: kitchen.chef_die}  # By button.
+        self.deadline: Micros = NEVER  # When one next hears again.
+        self._roll_time = settings[ROLL_TIME]
+        self._chance = chance
+        self._deaf_until: dict[str, Micros] = {}
+
+    def roll(self, now: Micros, button: str, shown: str | None) -> str:
+        """`shown` is the face of a real die, if one was thrown instead."""
+        self.deafen(now + self._roll_time, button)
+        return shown or self._chance.roll(self.faces[button])
+
+    def deafen(self, until: Micros, *buttons: str) -> None:
+        self._deaf_until |= dict.fromkeys(buttons, until)
+        self.deadline = min(self._deaf_until.values())
+
+    def tick(self, now: Micros) -> None:
+        if now >= self.deadline:
+            self._deaf_until = {name: end for name, end in self._deaf_until.items() if end > now}
+            self.deadline = min(self._deaf_until.values(), default=NEVER)
+
+    def hears(self, button: str) -> bool:
+        return button not in self._deaf_until
+
 
 HARD_CHEF_COUNT = 3
 
 
 @dataclass(frozen=True)
-class Props:
+class Equipment:
     """What stays on the table from one game to the next."""
 
     kitchen: Kitchen
     settings: Settings
-    floor: Floor
+    floor: BugTracker
     cutlery: Cutlery
     dice: Dice
 
 
 @dataclass
-class Stray:
+class StrayBug:
     """A bug that must go back to its last good square."""
 
     pardon_at: Micros  # NEVER once that time has come.
@@ -44,12 +68,12 @@ class Stray:
 class Rules(ABC):
     """Each action either answers, or raises a Refusal and changes nothing."""
 
-    def __init__(self, match: Match, props: Props) -> None:
+    def __init__(self, match: Match, equipment: Equipment) -> None:
         self.match = match
-        self.stray: Stray | None = None
-        self._props = props
-        self._kitchen, self._floor = props.kitchen, props.floor
-        self._cutlery, self._dice = props.cutlery, props.dice
+        self.stray: StrayBug | None = None
+        self._equipment = equipment
+        self._kitchen, self._floor = equipment.kitchen, equipment.floor
+        self._cutlery, self._dice = equipment.cutlery, equipment.dice
 
     @abstractmethod
     def press_roll(self, now: Micros, shown: str | None) -> Answer: ...
@@ -104,7 +128,7 @@ class Rules(ABC):
 
     @property
     def chef_limit(self) -> int:
-        count = self._props.settings[CHEF_COUNT]
+        count = self._equipment.settings[CHEF_COUNT]
         return min(count, HARD_CHEF_COUNT) if self.match.difficulty == HARD else count
 
     @property

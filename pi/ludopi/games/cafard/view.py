@@ -1,13 +1,13 @@
 """All that the players can see of the kitchen."""
 
-from ludopi.games.cafard.commands import VERBS
-from ludopi.games.cafard.rules import Props, Rules
-from ludopi.games.cafard.settings import HUNT, SIMULTANEOUS
-from ludopi.games.command import View
+from ludopi.core.game import View
+from ludopi.games.cafard.game import VERBS
+from ludopi.games.cafard.parts import HUNT, SIMULTANEOUS
+from ludopi.games.cafard.rules import Equipment, Rules
 
 
-def view_of(rules: Rules, props: Props, lift: str | None, *, out_of_order: bool) -> View:
-    match, hinges = rules.match, props.cutlery.hinges
+def view_of(rules: Rules, equipment: Equipment, lift: str | None, *, out_of_order: bool) -> View:
+    match, hinges = rules.match, equipment.cutlery.hinges
     in_play = not (match.won or out_of_order)
     return {
         "actors": sorted({seat for verb in VERBS for seat in rules.seats(verb)}) if in_play else [],
@@ -33,15 +33,15 @@ def view_of(rules: Rules, props: Props, lift: str | None, *, out_of_order: bool)
         "chef_count": match.chef_rolls if match.variant == SIMULTANEOUS else 0,
         "chef_limit": rules.chef_limit,
         "square": rules.last_square,
-        "bug": props.floor.bug,
-        "stuck": sorted(props.floor.blind),
+        "bug": equipment.floor.bug,
+        "stuck": sorted(equipment.floor.blind),
         "reach": rules.reach if in_play else {},
         "turnable": rules.turnable if in_play else [],
         "angles": {name: hinge.aim for name, hinge in hinges.items()},
-        "turning": list(props.cutlery.unfinished),
+        "turning": list(equipment.cutlery.unfinished),
         "lift": lift,
         "astray": rules.stray is not None,
         "home": rules.is_wanted_in_hole,
         "can_undo": in_play and rules.can_undo,
-        "faces": {die: list(dict.fromkeys(faces)) for die, faces in props.dice.faces.items()},
+        "faces": {die: list(dict.fromkeys(faces)) for die, faces in equipment.dice.faces.items()},
     }

@@ -1,69 +1,131 @@
-"""A homemade game in play."""
+"""A homemade game in play: call its hooks, do what they ask, and refuse what makes no sense."""
 
 import json
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from typing import Any
 
-from ludopi.errors import BadInput
-from ludopi.events import Fault, Recovered
-from ludopi.games.cue import Cue
-from ludopi.games.game import Answer, Chance, Game, Gesture, Saved
-from ludopi.games.homemade.blame import blamed_on
-from ludopi.games.homemade.outline import Outline
-from ludopi.games.homemade.stage import Stage
+from ludopi.core.effects import Cue, Layer, steady
+from ludopi.core.events import Event, Fault, Recovered
+from ludopi.core.game import Answer, Chance, Game, Input, Saved
+from ludopi.core.hal import Edge
+from ludopi.errors import BadInput, blamed_on
+from ludopi.games.homemade.spec import Declaration
 from ludopi.games.homemade.table_game import TableGame
-from ludopi.hal import Edge
-from ludopi.units import NEVER, Micros
+from ludopi.text.parse import suggest
+from ludopi.units import HOUR, MS, NEVER, SECOND, Micros
+
+LONGEST: Micros = 1000 * HOUR
+LARGEST_NUMBER = 10**6  # That a scenario can expect.
+
+
+class Controls:
+    def __init__(self, declared: Declaration, chance: Chance) -> None:
+        self._declared = declared
+        self._chance = chance
+        self.now: Micros = 0
+        self.timer: Micros = NEVER
+        self.closed: set[str] = set()
+        self.lit = Cue(Layer.BACKGROUND, {})
+        self.answer: list[Event | Cue] = []
+
+    def is_closed(self, switch: str) -> bool:
+        return (
+            self._declared.switches[_known("switch", switch, self._declared.switches)]
+            in self.closed
+        )
+
+    def light(self, name: str, level: float) -> None:
+        output = self._declared.lights[_known("light", name, self._declared.lights)]
+        if not 0 <= level <= 1:
+            raise BadInput(f"{level} is no level for a light. Give one from 0 to 1.")
+        self.lit = Cue(Layer.BACKGROUND, {**self.lit.tracks, output: steady(+level)})
+
+    def play(self, notes: Sequence[tuple[float, float]]) -> None:
+        tune = tuple((round(pitch), _micros(seconds)) for pitch, seconds in notes)
+        self.answer.append(Cue(Layer.JINGLE, {self._declared.buzzer: tune}))
+
+    def set_timer(self, seconds: float | None) -> None:
+        self.timer = NEVER if seconds is None else self.now + _micros(seconds)
+
+    def roll(self) -> str:
+        if not self._declared.die:
+            raise BadInput('this game has no die. Give its class one, like die = ("1", "2", "3").')
+        return self._chance.roll(self._declared.die)
+
+    def tell(self, event: str, fields: Mapping[str, int | str]) -> None:
+        kinds = self._declared.fields[_known("event", event, self._declared.fields)]
+        if fields.keys() != kinds.keys():
+            raise BadInput(f"the fields of {event} are: {', '.join(kinds) or 'none'}. Give those.")
+        for field, value in fields.items():
+            if (words := kinds[field]) is not None:
+                _known(f"value of {field}", value, words)
+            elif type(value) is not int or not 0 <= value <= LARGEST_NUMBER:
+                raise BadInput(f"{field} is {value!r}. Give a whole number, 0 to {LARGEST_NUMBER}.")
+        self.answer.append(self._declared.events[event](**fields))
+
+
+def _known(what: str, word: object, known: Collection[str]) -> str:
+    if not (isinstance(word, str) and word in known):
+        raise BadInput(f"unknown {what} {word!r}. {suggest(str(word), known)}")
+    return word
+
+
+def _micros(seconds: float) -> Micros:
+    """Never nothing, or a timer that sets itself would hold the clock still."""
+    if not 0 <= seconds <= LONGEST / SECOND:
+        raise BadInput(f"{seconds} s won't do. Give a time from 0 s to {LONGEST // HOUR} hours.")
+    return max(round(seconds * SECOND), MS)
+
 
 LARGEST_MEMORY = 32 * 1024  # As JSON. A save holds 64 KiB.
 
 
 class HomemadePlay(Game):
-    def __init__(self, rules: type[TableGame], outline: Outline, chance: Chance) -> None:
-        self._stage = Stage(outline, chance)
+    def __init__(self, rules: type[TableGame], declared: Declaration, chance: Chance) -> None:
+        self._controls = Controls(declared, chance)
         with blamed_on(rules.__qualname__):
             self._rules = rules()
             self._rules.memory = _as_stored(self._rules.memory)
-        self._rules._ludopi = self._stage
+        self._rules._ludopi = self._controls
 
     def restore(self, saved: Saved) -> None:
         """A key that the game has gained since keeps its first value."""
         self._rules.memory |= _as_stored(saved)
 
     def start(self, now: Micros, closed: Set[str]) -> Answer:
-        self._stage.closed = set(closed)
+        self._controls.closed = set(closed)
         return self._call(now, self._rules.on_start)
 
-    def feel(self, now: Micros, gesture: Gesture) -> Answer:
+    def on_input(self, now: Micros, gesture: Input) -> Answer:
         match gesture:
             case Edge(switch, closed):
-                (self._stage.closed.add if closed else self._stage.closed.discard)(switch)
+                (self._controls.closed.add if closed else self._controls.closed.discard)(switch)
                 hook = self._rules.on_close if closed else self._rules.on_open
                 yield from self._call(now, hook, switch.partition(".")[2])
             case Fault() | Recovered():
                 yield gesture
 
     def tick(self, now: Micros) -> Answer:
-        if now >= self._stage.timer:
-            self._stage.timer = NEVER
+        if now >= self._controls.timer:
+            self._controls.timer = NEVER
             yield from self._call(now, self._rules.on_timer)
 
     @property
     def deadline(self) -> Micros:
-        return self._stage.timer
+        return self._controls.timer
 
     def standing_cues(self) -> Sequence[Cue]:
-        return [self._stage.lit]
+        return [self._controls.lit]
 
     def save(self) -> Saved:
         with blamed_on(type(self._rules).__qualname__):
             return _as_stored(self._rules.memory)
 
     def _call(self, now: Micros, hook: Callable[..., None], *arguments: str) -> Answer:
-        self._stage.now, self._stage.answer = now, []
+        self._controls.now, self._controls.answer = now, []
         with blamed_on(hook.__qualname__):
             hook(*arguments)
-        return iter(self._stage.answer)
+        return iter(self._controls.answer)
 
 
 def _as_stored(memory: object) -> dict[str, Any]:
@@ -71,8 +133,8 @@ def _as_stored(memory: object) -> dict[str, Any]:
     try:
         text = json.dumps(memory)
     except (TypeError, ValueError, RecursionError) as error:
-        mend = "Keep only numbers, text, lists and dicts in it."
-        raise BadInput(f"its memory can't be saved ({error}). {mend}") from None
+        fix = "Keep only numbers, text, lists and dicts in it."
+        raise BadInput(f"its memory can't be saved ({error}). {fix}") from None
     if len(text) > LARGEST_MEMORY or not isinstance(memory, dict):
         raise BadInput(f"its memory must be a dict, of at most {LARGEST_MEMORY // 1024} KiB.")
     copy: dict[str, Any] = json.loads(text)

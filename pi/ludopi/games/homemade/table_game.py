@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 if TYPE_CHECKING:
-    from ludopi.games.homemade.stage import Stage
+    from ludopi.games.homemade.play import Controls
 
 
 class TableGame:
@@ -22,7 +22,7 @@ class TableGame:
     # It is saved with each event. The class gives the values of a first game.
     memory: dict[str, Any] = {}  # noqa: RUF012  # Each game in play gets a copy.
 
-    _ludopi: "Stage"
+    _ludopi: "Controls"
 
     def on_start(self) -> None:
         """The table is on, and `memory` is as it was before the plug was pulled."""

@@ -1,1 +1,0 @@
-"""The drawings of both games, which the page and the printed boards share."""

@@ -1,0 +1,89 @@
+"""What `ludopi run` plays on: a kit's real hardware, or a simulated table with a hand over it."""
+
+from collections.abc import Sequence, Set
+from typing import NamedTuple, Protocol
+from ludopi.core.daemon import Listener
+from collections.abc import Collection
+from contextlib import ExitStack, closing
+
+from ludopi import registry
+from ludopi.core.hal import Hal, Signal
+from ludopi.kit.kit import Kit, Wiring
+from ludopi.parts.base import Value
+from ludopi.units import Micros
+
+
+class Hand(Protocol):
+    """It works the switches of a simulated table, for a page or a bot."""
+
+    @property
+    def pieces(self) -> Set[str]:
+        """The switches that a piece stands on."""
+
+    def move(self, now: Micros, off: Collection[str], on: Collection[str]) -> None: ...
+
+    def press(self, now: Micros, switch: str) -> object: ...
+
+    def shake(self, now: Micros, switch: str) -> object: ...
+
+
+class Backend(NamedTuple):
+    hal: Hal
+    hand: Hand | None = None
+    listeners: Sequence[Listener] = ()  # What moves on a simulated table.
+
+
+def open_hardware(kit: Kit) -> Backend:
+    return Backend(Hardware(kit))
+
+
+class Hardware(Hal):
+    """The Pi's own pins, a Pico, or both, as one HAL."""
+
+    def __init__(self, kit: Kit) -> None:
+        """Only what holds a part of the kit's games is opened: a laptop has no Pi's pins."""
+        self._hals: list[Hal] = []
+        self._hal_of: dict[str, Hal] = {}
+        with ExitStack() as cleanup:
+            # The Pico comes last, since it goes dark if its heartbeat is slow to begin.
+            for controller, wiring in (("pi", kit.pi), ("pico", kit.pico)):
+                if is_needed(wiring, kit):
+                    hal = cleanup.enter_context(
+                        closing(registry.load("controller", controller)(kit))
+                    )
+                    self._hals.append(hal)
+                    self._hal_of |= dict.fromkeys(wiring.all_outputs, hal)
+            self._cleanup = cleanup.pop_all()
+
+    @property
+    def poll_period(self) -> Micros:
+        return min([hal.poll_period for hal in self._hals])
+
+    @property
+    def descriptors(self) -> tuple[int, ...]:
+        return sum([hal.descriptors for hal in self._hals], ())
+
+    def poll(self, now: Micros) -> list[Signal]:
+        return [signal for hal in self._hals for signal in hal.poll(now)]
+
+    def write(self, name: str, value: Value) -> None:
+        self._hal_of[name].write(name, value)
+
+    def flush(self) -> None:
+        for hal in self._hals:
+            hal.flush()
+
+    def set_volume(self, share: float) -> None:
+        for hal in self._hals:
+            hal.set_volume(share)
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def parts_behind(self, part: str) -> Collection[str]:
+        return [name for hal in self._hals for name in hal.parts_behind(part)]
+
+
+def is_needed(wiring: Wiring, kit: Kit) -> bool:
+    """Whether it holds a part of the games that are played. A kit may wire others too."""
+    return any(not spec.parts.isdisjoint(wiring.parts) for spec in kit.specs.values())

@@ -1,0 +1,119 @@
+"""The commands that only look: `board check`, `kit show`, `kit check` and `doctor`."""
+
+import json
+from argparse import Namespace
+from math import ceil
+
+from ludopi import registry
+from ludopi.cli.service import add_kit_flags, played_kit
+from ludopi.cli.terminal import Commands, warn
+from ludopi.doctor.machine import Grade
+from ludopi.errors import CheckFailed
+from ludopi.kit.kit import Kit, Wiring
+from ludopi.kit.load import default_kit, load_kit, stock_file
+from ludopi.kit.power import budget
+from ludopi.service import unit
+from ludopi.text.files import LARGEST_TOML, read_text, read_toml
+from ludopi.text.parse import printable, quote
+
+
+def add_board_command(commands: Commands) -> None:
+    actions = commands.add_parser("board", help="check a board file").add_subcommands()
+    parser = actions.add_parser("check", help="say whether a board can be played, and is fair")
+    parser.add_argument("board", metavar="FILE|NAME")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.set_defaults(command=check_board)
+
+
+def check_board(options: Namespace) -> int:
+    file = read_toml(registry.stock_or_file("board", options.board, registry.stock_boards()))
+    game = registry.spec_type(file["game"].word("game", registry.names("game")))
+    problems, figures, lines = game(file).review()
+    if options.json:
+        print(json.dumps({"ok": not problems, "problems": problems, **figures}))
+    else:
+        print(printable("\n".join(lines)))
+    if problems:
+        raise CheckFailed("\n".join(problems))
+    return 0
+
+
+def add_kit_command(commands: Commands) -> None:
+    actions = commands.add_parser("kit", help="start a kit file, or check one").add_subcommands()
+
+    parser = actions.add_parser("show", help="print a stock kit file, to start from")
+    parser.add_argument(
+        "name",
+        nargs="?",
+        default=default_kit(),
+        metavar="NAME",
+        help=f"{', '.join(registry.names('kit'))} (default: %(default)s)",
+    )
+    parser.set_defaults(command=show)
+
+    parser = actions.add_parser("check", help="say what is wrong with a kit file")
+    parser.add_argument("kit", metavar="FILE|NAME")
+    parser.set_defaults(command=check)
+
+
+def show(options: Namespace) -> int:
+    print(read_text(stock_file(options.name), LARGEST_TOML), end="")
+    return 0
+
+
+def check(options: Namespace) -> int:
+    kit = load_kit(options.kit)
+    for warning in kit.warnings:
+        warn(warning)
+    print(printable(_summary(kit)))
+    return 0
+
+
+def _summary(kit: Kit) -> str:
+    games = " and ".join(f"{game} on {quote(spec.board_name)}" for game, spec in kit.specs.items())
+    wirings = {f"the Pi, through {kit.pi.pin_factory}": kit.pi, "the Pico": kit.pico}
+    lines = [f"On {name}: {_counts(wiring)}." for name, wiring in wirings.items() if wiring.parts]
+    lines += [
+        f"At most {ceil(source.total)} mA from {source.name}, of {source.limit}."
+        for source in budget(kit)
+    ]
+    verdict = "is accepted, with a warning" if kit.warnings else "is fine"
+    return "\n".join([f"The kit {quote(kit.name)} {verdict}. It plays {games}.", *lines])
+
+
+def _counts(wiring: Wiring) -> str:
+    scanned = ""
+    if matrix := wiring.matrix:
+        scanned = (
+            f" ({len(matrix.switches)} in a {len(matrix.rows)} x {len(matrix.columns)} matrix)"
+        )
+    return (
+        f"{len(wiring.all_switches)} switches{scanned} and {len(wiring.all_outputs)} outputs, "
+        f"on {len(wiring.pins)} pins"
+    )
+
+
+def add_doctor_command(commands: Commands) -> None:
+    parser = commands.add_parser("doctor", help="say whether this machine can play a kit")
+    add_kit_flags(parser, default=f"the service's, the game's, or {default_kit()}")
+    parser.set_defaults(command=doctor)
+
+
+def doctor(options: Namespace) -> int:
+    from ludopi.doctor.examine import examine
+
+    flags = unit.run_flags()
+    is_the_services = "--kit" in flags and options.kit is None and options.game is None
+    if is_the_services:
+        kit = played_kit(flags["--kit"], flags.get("--game"))
+    else:
+        kit = played_kit(options.kit, options.game)
+    failed = {}
+    for topic, grade, text in examine(kit, is_the_services=is_the_services):
+        print(printable(f"{grade.value:<5} {topic:<12} {text}"), flush=True)
+        if grade is Grade.FAILED:
+            failed[topic] = text
+    if failed:
+        raise CheckFailed(f"This kit can't play here yet. Mend: {', '.join(failed)}.")
+    print("Nothing here stops this kit. To try its wires, run `ludopi selftest`.")
+    return 0

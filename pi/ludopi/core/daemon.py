@@ -1,0 +1,287 @@
+"""The loop. It joins tables, one for each game, to a HAL, a store and whoever listens.
+
+A table takes one signal at a time. It meets each deadline exactly, or is told that the daemon was
+held up. So its causes and their times are all that a replay needs.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from ludopi.core.events import Event, Fault, Recovered
+from ludopi.core.game import Command, Game, Saved
+from ludopi.core.hal import Edge, Hal, Signal
+from ludopi.core.inputs import Chatter
+from ludopi.core.table import Cause, PowerOn, Reaction, Stall, Table, Trigger
+from ludopi.parts.buzzer import SHORTEST_SILENCE
+from ludopi.units import MS, NEVER, Micros
+
+DISK_POLL: Micros = 5 * MS  # While a servo waits for its save.
+# Up to this late, a deadline counts as met. Catching up on more would make a servo rush.
+MOST_LATENESS: Micros = 10 * MS
+Restore = Callable[[Saved], None]
+
+
+class Clock(Protocol):
+    """Real or virtual. It counts from power-on."""
+
+    def now(self) -> Micros: ...
+
+    def wait(self, until: Micros, *inputs: int) -> bool:
+        """Until then, or until one of these files can be read: then return True."""
+
+
+class Store(ABC):
+    """Where a game outlives a power cut."""
+
+    @abstractmethod
+    def resume(self, game: str, restore: Restore) -> bool:
+        """Hand over the saved game, if there is one. Return whether it was taken up."""
+
+    @abstractmethod
+    def save(self, game: str, saved: Saved) -> None:
+        """Keep this, without making the caller wait."""
+
+    def safeguard(self, game: str, saved: Saved) -> Callable[[], bool]:
+        """Save, so that nothing older can come back. The result says when to stop waiting."""
+        self.save(game, saved)
+        return lambda: True
+
+
+class MemoryStore(Store):
+    def __init__(self) -> None:
+        self._games: dict[str, Saved] = {}
+
+    def resume(self, game: str, restore: Restore) -> bool:
+        if game in self._games:
+            restore(self._games[game])
+        return game in self._games
+
+    def save(self, game: str, saved: Saved) -> None:
+        self._games[game] = saved
+
+
+class Listener:
+    """The log, a recording, the page, the bots. It runs in the loop, so it must never wait."""
+
+    deadline: Micros = NEVER
+    descriptors: tuple[int, ...] = ()  # If one of these can be read, its step comes sooner.
+
+    def on_cause(self, now: Micros, table: Table, cause: Cause) -> None:
+        """The table is about to react to this. The siren may be waiting."""
+
+    def on_reaction(self, now: Micros, table: Table, cause: Cause, reaction: Reaction) -> None:
+        """It has reacted, and its outputs are written."""
+
+    def step(self, now: Micros, daemon: "Daemon") -> None:
+        """Its deadline has come, and the tables have had their turn."""
+
+    def close(self) -> None:
+        pass
+
+
+class Daemon:
+    """Of two games that share a part, one plays at a time: at first, the one listed first."""
+
+    def __init__(
+        self, tables: Sequence[Table], hal: Hal, store: Store, listeners: Sequence[Listener] = ()
+    ) -> None:
+        self.deadline: Micros = 0
+        self._tables = {table.name: table for table in tables}
+        self._playing: list[Table] = []
+        self._hal = hal
+        self._store = store
+        self._listeners = listeners
+        self._chatter = Chatter()
+        self._faults: dict[str, Fault] = {}
+        self._saved: dict[str, Saved] = {}
+        self._held_swings: dict[Table, Callable[[], bool]] = {}  # Whether each may go.
+        self._now: Micros = 0  # Of the last poll.
+        self._switches_at: Micros = NEVER
+
+    @property
+    def is_switching(self) -> bool:
+        return self._switches_at != NEVER
+
+    def game(self, name: str) -> Game | None:
+        """None while another game has its parts."""
+        return next((table.game for table in self._playing if table.name == name), None)
+
+    def serve(self, clock: Clock) -> None:
+        """Run until the clock raises, or something fails. Either way, turn all off."""
+        try:
+            self.start(0)
+            self.run(clock)
+        finally:
+            self.stop(max(self._now, min(clock.now(), self.deadline - 1)))
+
+    def start(self, now: Micros, *, quietly: bool = False) -> None:
+        starting = self._resume_free_tables()
+        self._now, signals = now, self._hal.poll(now)
+        self._chatter.start(signals)
+        for signal in signals:
+            self._note_fault(signal)
+        self._power_on(now, starting, signals, quietly=quietly)
+        self._catch_up(now)
+
+    def run(self, clock: Clock, until: Micros = NEVER) -> None:
+        """Do all that comes due up to that moment, and return then."""
+        hal, listeners = self._hal, self._listeners
+        while True:
+            wake_at, descriptors = min(self.deadline, self._now + hal.poll_period), hal.descriptors
+            for listener in listeners:
+                if listener.deadline < wake_at:
+                    wake_at = listener.deadline
+                descriptors += listener.descriptors
+            if wake_at > until:
+                clock.wait(until)
+                return
+            readable = clock.wait(wake_at, *descriptors)
+            self.step(now := clock.now())
+            for listener in listeners:
+                if now >= listener.deadline or (readable and listener.descriptors):
+                    listener.step(now, self)
+
+    def step(self, now: Micros) -> None:
+        """Read the switches, and let the tables do what is due."""
+        self._now, signals = now, self._hal.poll(now)
+        if signals and now > self.deadline:
+            # A contact that has only now been seen must not be dated back, or it would pass for
+            # one that has held.
+            fresh = [signal for signal in signals if self._is_fresh(signal)]
+            self._read(now, [signal for signal in signals if signal not in fresh])
+            self._catch_up(now)
+            signals = fresh
+        self._read(now, signals)
+        if now >= self.deadline or self._held_swings:
+            self._catch_up(now)
+
+    def on_command(self, now: Micros, game: str, command: Command) -> Sequence[Event]:
+        self._catch_up(now)
+        reaction = self._feed(now, self._tables[game], command)
+        self._catch_up(now)
+        return reaction.events
+
+    def switch_to(self, now: Micros, game: str) -> None:
+        """Stop the games that have its parts. It starts from its save once a buzzer has rested."""
+        if not self.game(game):
+            self._catch_up(now)
+            wanted = self._tables.pop(game)
+            self._tables = {game: wanted, **self._tables}
+            for table in [each for each in self._playing if each.parts & wanted.parts]:
+                self._feed(now, table, Trigger.STOP)
+                self._playing.remove(table)
+                self._held_swings.pop(table, None)
+                self._tables[table.name] = table.afresh()
+            self._switches_at = now + SHORTEST_SILENCE
+            self._set_deadline(now)
+
+    def stop(self, now: Micros) -> None:
+        for table in self._playing:
+            self._feed(now, table, Trigger.STOP)
+
+    def _resume_free_tables(self) -> list[Table]:
+        """Those that are not playing, and whose parts no other game has."""
+        free: list[Table] = []
+        for name, table in self._tables.items():
+            if not any(other.parts & table.parts for other in (*self._playing, *free)):
+                free.append(table)
+                if name in self._saved:  # No need to wait for the disk.
+                    table.game.restore(self._saved[name])
+                elif self._store.resume(name, table.game.restore):
+                    self._saved[name] = table.game.save()
+        return free
+
+    def _power_on(
+        self, now: Micros, tables: list[Table], signals: Sequence[Signal], *, quietly: bool = False
+    ) -> None:
+        self._playing += tables
+        for table in tables:
+            own = [signal for signal in signals if self._concerns(table, signal)]
+            self._feed(now, table, PowerOn(own, self._saved.get(table.name), quietly))
+
+    def _is_fresh(self, signal: Signal) -> bool:
+        return isinstance(signal, Edge) and not any(
+            table.is_debouncing(signal.switch) for table in self._playing
+        )
+
+    def _concerns(self, table: Table, signal: Signal) -> bool:
+        if isinstance(signal, Edge):
+            return signal.switch in table.parts
+        return not table.parts.isdisjoint((signal.part, *self._hal.parts_behind(signal.part)))
+
+    def _note_fault(self, signal: Signal) -> None:
+        if isinstance(signal, Fault):
+            self._faults[signal.part] = signal
+        elif isinstance(signal, Recovered):
+            self._faults.pop(signal.part, None)
+
+    def _read(self, now: Micros, signals: Sequence[Signal]) -> None:
+        for signal in signals:
+            # It comes before whatever is due: the end of a spike must beat the debounce.
+            moment = min(now, self.deadline - 1)
+            self._hand_over(moment, self._chatter.filter(moment, signal))
+
+    def _hand_over(self, now: Micros, signals: Sequence[Signal]) -> None:
+        for signal in signals:
+            if not isinstance(signal, Edge):
+                self._note_fault(signal)
+            for table in self._playing:
+                if self._concerns(table, signal):
+                    self._feed(now, table, signal)
+                    self._run_until(now, table)
+        self._set_deadline(now)
+
+    def _catch_up(self, now: Micros) -> None:
+        if now >= self._switches_at:
+            self._switches_at = NEVER
+            closed = [Edge(switch, closed=True) for switch in sorted(self._chatter.closed)]
+            self._power_on(now, self._resume_free_tables(), [*closed, *self._faults.values()])
+        for table in self._playing:
+            self._run_until(now, table)
+        if now >= self._chatter.deadline:
+            self._hand_over(now, self._chatter.rested(now))
+        self._set_deadline(now)
+
+    def _run_until(self, now: Micros, table: Table) -> None:
+        while True:
+            if table.deadline < now - MOST_LATENESS:
+                self._feed(now, table, Stall(now - table.deadline + 1))
+            elif table.deadline <= now:
+                self._feed(table.deadline, table, Trigger.DUE)
+            elif table in self._held_swings and self._held_swings[table]():
+                del self._held_swings[table]
+                self._feed(now, table, Trigger.SAVED)
+            else:
+                return
+
+    def _set_deadline(self, now: Micros) -> None:
+        deadline = min(self._chatter.deadline, self._switches_at)
+        for table in self._playing:
+            if table.deadline < deadline:
+                deadline = table.deadline
+        self.deadline = min(deadline, now + DISK_POLL) if self._held_swings else deadline
+
+    def _feed(self, now: Micros, table: Table, cause: Cause) -> Reaction:
+        for listener in self._listeners:
+            listener.on_cause(now, table, cause)
+        reaction = table.react(now, cause)
+        if reaction.outputs:  # The alarm comes first.
+            for output in reaction.outputs:
+                self._hal.write(*output)
+            self._hal.flush()
+        if reaction.worth_saving:
+            self._save(table, before_swing=reaction.holds_swing)
+        for listener in self._listeners:
+            listener.on_reaction(now, table, cause, reaction)
+        return reaction
+
+    def _save(self, table: Table, *, before_swing: bool) -> None:
+        saved = table.game.save()
+        if not table.game.swing:
+            self._held_swings.pop(table, None)
+        if before_swing:
+            self._held_swings[table] = self._store.safeguard(table.name, saved)
+        elif saved != self._saved.get(table.name):
+            self._store.save(table.name, saved)
+        self._saved[table.name] = saved

@@ -1,0 +1,238 @@
+"""The interface of a game: what the table hands to it, and what it asks of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
+from enum import Enum, auto
+from random import Random
+from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
+
+from ludopi.art import Picture
+from ludopi.core.effects import Cue
+from ludopi.core.events import Event, Refused
+from ludopi.core.hal import Signal
+from ludopi.parts import kinds
+from ludopi.parts.servo import Servo, Swing
+from ludopi.settings import Setting, Settings
+from ludopi.text.toml import Node
+from ludopi.units import SECOND, Micros
+
+# All that the players can see, as JSON holds it. Its "actors" are the players who may act now.
+View: TypeAlias = Mapping[str, Any]
+
+EASY, NORMAL, HARD = DIFFICULTIES = ("easy", "normal", "hard")
+
+# Reasons to refuse a command, in any game.
+BAD_COMMAND, OUT_OF_TURN, NO_UNDO = COMMAND_REFUSALS = ("bad_command", "out_of_turn", "no_undo")
+ANYONE = 0
+PLAYER_COUNTS = (2, 3, 4)
+
+
+class Command(NamedTuple):
+    """What no switch can say. Its words are as they were sent: the game checks them."""
+
+    verb: str
+    words: tuple[str, ...] = ()
+    player: int = ANYONE
+
+
+class Refusal(Exception):
+    """A rule raises it before it changes anything, so one wrong action gives one `Refused`."""
+
+    def __init__(self, why: str) -> None:
+        self.why = why
+
+
+class Chore(NamedTuple):
+    """Pieces that the game waits for someone to move. On the simulator, a hand does it unasked."""
+
+    close: frozenset[str]
+    open: frozenset[str]
+    after: Micros = 0  # Time for the players to see why.
+
+
+GENTLE, STRONG = LEVELS = ("gentle", "strong")
+TIME_TO_UNDO: Micros = 2 * SECOND  # Before a die that would make another player's move final.
+
+
+class Carry(NamedTuple):
+    """Put the one piece that all players share on this reed."""
+
+    switch: str
+
+
+class Decision(NamedTuple):
+    after: Micros  # As long as a person would take.
+    action: Command | Carry
+
+
+class Bot(ABC):
+    @abstractmethod
+    def decide(self, view: View) -> Decision | None:
+        """Its next action, if it has one. It is asked again whenever the view has changed."""
+
+
+T = TypeVar("T")
+
+
+class Tilt(Enum):
+    """How a tilt switch's rattling unfolds."""
+
+    TOUCHED = auto()  # Its first change. It may be only a knock.
+    RATTLING = auto()  # It goes on.
+    SHAKEN = auto()  # It has ended, and was a shake.
+    SETTLED = auto()  # It has ended, or is no longer heeded, and was no shake.
+
+
+class Arrived:
+    """The swing that the game asked for is done."""
+
+
+Input: TypeAlias = Signal | Tilt | Arrived
+Answer: TypeAlias = Iterator[Event | Cue]  # A cue in an answer plays once.
+Saved: TypeAlias = Mapping[str, object]
+
+
+class Chance:
+    """Every draw goes through here, so that a scenario can dictate one."""
+
+    def __init__(self, random: Random) -> None:
+        self._random = random
+
+    def pick(self, step: str, draw: Callable[[Random], frozenset[str]]) -> frozenset[str]:
+        """Some words, drawn in the game's own way. `step` is the one that can dictate them."""
+        return draw(self._random)
+
+    def roll(self, die: Sequence[str]) -> str:
+        return self._random.choice(die)
+
+    def lots(self, among: Sequence[T], count: int) -> list[T]:
+        return self._random.sample(among, count)
+
+
+class Game(ABC):
+    """A game in play, from power-on to power-off."""
+
+    @abstractmethod
+    def restore(self, saved: Saved) -> None:
+        """Before the start: take up a saved game, or raise UnusableSave and change nothing."""
+
+    @abstractmethod
+    def start(self, now: Micros, closed: Set[str]) -> Answer: ...
+
+    @abstractmethod
+    def on_input(self, now: Micros, gesture: Input) -> Answer: ...
+
+    @abstractmethod
+    def tick(self, now: Micros) -> Answer:
+        """Do whatever has come due."""
+
+    @property
+    @abstractmethod
+    def deadline(self) -> Micros: ...
+
+    @abstractmethod
+    def standing_cues(self) -> Sequence[Cue]:
+        """The cues that repeat for as long as the game stays as it is."""
+
+    @property
+    def swing(self) -> Swing | None:
+        """The servo that should be moving. It stops as soon as this is another swing, or None."""
+        return None
+
+    @abstractmethod
+    def save(self) -> Saved:
+        """What must outlive a power cut. It changes only with an event, a command or the swing."""
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether a new game that took up the save would go on just as this one will."""
+        return False
+
+    def on_command(self, now: Micros, command: Command) -> Answer:
+        yield Refused(BAD_COMMAND)
+
+    def view(self) -> View:
+        return {"actors": []}
+
+    @property
+    def chore(self) -> Chore | None:
+        return None
+
+
+class Review(NamedTuple):
+    """What `ludopi board check` finds, for programs and for people."""
+
+    problems: Sequence[str]
+    figures: Mapping[str, object]
+    lines: Sequence[str]
+
+
+class GameSpec(ABC):
+    """A game on one board: the parts that it needs, its settings, and the words that it uses.
+
+    Beside its module it keeps `boards/`, `words/`, `sprites.svg` and its script in `page/`.
+    """
+
+    game: ClassVar[str]
+    default_board: ClassVar[str]
+    default_kit: ClassVar[str]
+    events: ClassVar[Sequence[type[Event]]]
+    makers_class: ClassVar[type | None] = None  # A TableGame, whose words are beside it.
+    borrows: ClassVar[bool] = False  # Whether it plays on parts of another game.
+
+    board_name: str
+    board_text: str = ""  # Of its file, for a recording to carry.
+    switches: Sequence[str]
+    outputs: Sequence[str]
+    settings: Sequence[Setting[Any]]
+    field_words: Mapping[str, Collection[str]]  # What event fields hold; the others are numbers.
+    tilt_switch: str | None = None
+    reeds: Collection[str] = ()  # The switches that a piece stands on.
+    faces: Collection[str] = ()  # Of all its dice.
+    verbs: Collection[str] = ()  # Of the commands that it obeys.
+    switch_verbs: Collection[str] = ()  # Those that on a real table only its switches can give.
+    bot_variants: Sequence[str] = ()  # Those of the command `new` that bots can play.
+
+    @abstractmethod
+    def __init__(self, board_file: Node) -> None: ...
+
+    @property
+    def parts(self) -> frozenset[str]:
+        return frozenset((*self.switches, *self.outputs))
+
+    def switch_kind(self, switch: str) -> kinds.SwitchKind:
+        if switch == self.tilt_switch:
+            return kinds.TILT
+        if switch in self.reeds:
+            return kinds.REED
+        return kinds.BUTTON if "button" in switch else kinds.SWITCH
+
+    def servo_start(self, servo: str) -> str | None:
+        """What a maker should see when this servo is at its start, such as "horizontal"."""
+        return None
+
+    def pictures(self) -> Mapping[str, Picture]:
+        """Of its boards, by name, for the page and for print."""
+        return {}
+
+    def page_facts(self) -> Mapping[str, object]:
+        """What its script on the page needs to know, and never changes."""
+        return {}
+
+    @abstractmethod
+    def problems(self) -> Sequence[str]:
+        """Why this board can't be played, with lines and fixes. It is asked at each start."""
+
+    @abstractmethod
+    def review(self) -> Review:
+        """A longer look at the board, which includes its problems."""
+
+    @abstractmethod
+    def new_game(self, settings: Settings, chance: Chance, servos: Mapping[str, Servo]) -> Game: ...
+
+    def new_bot(self, player: int, level: str, random: Random) -> Bot | None:
+        return None
+
+    @abstractmethod
+    def sketch(self, event: Event, closed: Set[str], *, reveal: bool) -> Sequence[str]:
+        """The board as lines of text, if this event is worth a picture."""

@@ -1,0 +1,223 @@
+"""One game from its switches to its outputs, with no I/O. The Pi and the simulator both run it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum
+from random import Random
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from ludopi.core.effects import Cue, Effects
+from ludopi.core.events import Event, Fault, Recovered
+from ludopi.core.game import Arrived, Chance, Command, GameSpec, Input, Saved
+from ludopi.core.guard import Guard
+from ludopi.core.hal import Edge, Lag, Output, Signal
+from ludopi.core.inputs import DEBOUNCE, SHAKE_SETTINGS, Debouncer, ShakeDetector
+from ludopi.parts.servo import Servo, Swing
+from ludopi.settings import Setting, Settings
+from ludopi.units import NEVER, Micros
+
+
+class PowerOn(NamedTuple):
+    signals: Sequence[Signal]
+    saved: Saved | None  # What its game has taken up.
+    quietly: bool = False  # With no greeting, as if it had been on all along.
+
+
+class Trigger(Enum):
+    DUE = "due"  # Its deadline has come.
+    SAVED = "saved"  # The disk knows of the swing that the game last asked for.
+    STOP = "stop"
+
+
+class Stall(NamedTuple):
+    """The daemon was held up for this long, from just before the table's deadline."""
+
+    duration: Micros
+
+
+Cause: TypeAlias = PowerOn | Signal | Command | Trigger | Stall
+
+
+T = TypeVar("T")
+
+
+class LoggedChance(Chance):
+    """Takes note of what a game draws, so that a replay can dictate the same."""
+
+    def __init__(self, source: Chance) -> None:
+        self._source = source
+        self._draws: list[str] = []
+
+    def take_draws(self) -> list[str]:
+        """Those since the last call, each as the scenario step that dictates it."""
+        draws, self._draws = self._draws, []
+        return draws
+
+    def pick(self, step: str, draw: Callable[[Random], frozenset[str]]) -> frozenset[str]:
+        words = self._source.pick(step, draw)
+        self._draws.append(" ".join([step, *sorted(words)]))
+        return words
+
+    def roll(self, die: Sequence[str]) -> str:
+        face = self._source.roll(die)
+        self._draws.append(f"dice {face}")
+        return face
+
+    def lots(self, among: Sequence[T], count: int) -> list[T]:
+        numbers = self._source.lots(range(1, len(among) + 1), count)
+        self._draws += (f"lots {number}" for number in numbers)
+        return [among[number - 1] for number in numbers]
+
+
+class Reaction(NamedTuple):
+    outputs: Sequence[Output]
+    events: Sequence[Event] = ()
+    draws: Sequence[str] = ()
+    worth_saving: bool = False
+    holds_swing: bool = False  # Until it is saved: a servo can't tell later that it has moved.
+
+
+NO_REACTION = Reaction(())
+
+
+def default_settings(*specs: GameSpec) -> Settings:
+    return Settings(settings_of(*specs))
+
+
+def settings_of(*specs: GameSpec) -> Sequence[Setting[Any]]:
+    of_games = (setting for spec in specs for setting in spec.settings)
+    shaken = any(spec.tilt_switch for spec in specs)
+    return (DEBOUNCE, *(SHAKE_SETTINGS if shaken else ()), *of_games)
+
+
+class Table:
+    """It is handed a cause and the time, and answers with outputs, events and a deadline."""
+
+    def __init__(
+        self, spec: GameSpec, settings: Settings, chance: Chance, servos: Mapping[str, Servo]
+    ) -> None:
+        self._arguments = spec, settings, chance, servos
+        self.name = spec.game
+        self.parts = spec.parts
+        self.deadline: Micros = NEVER
+        self._debouncer = Debouncer(settings[DEBOUNCE])
+        self._shake = ShakeDetector(spec.tilt_switch or "", settings)
+        self._chance = LoggedChance(chance)
+        self.game = spec.new_game(settings, self._chance, servos)
+        self._effects = Effects()
+        self._guard = Guard(spec.outputs, servos)
+        self._swing: Swing | None = None
+        self._saved_swing: Swing | None = None
+        self._game_deadline: Micros = 0
+
+    def afresh(self) -> "Table":
+        """Another like it, as it is before power-on."""
+        return Table(*self._arguments)
+
+    def is_debouncing(self, switch: str) -> bool:
+        return self._debouncer.is_waiting_for(switch)
+
+    def react(self, now: Micros, cause: Cause) -> Reaction:
+        match cause:
+            case Edge() if self._debouncer.takes_at_once(cause):
+                return self._play(now, self._answer(now, edges=(cause,)))
+            case Edge():
+                self._debouncer.feed(now, cause)
+                return self._play(now, self._answer(now))
+            case Trigger.DUE | Stall():
+                return self._play(now, self._answer(now))
+            case Fault() | Recovered():
+                return self._play(now, self._answer(now, (cause,)))
+            case Lag(servo):
+                self._guard.servos.wait_for(now, servo)
+                return self.react(now, Trigger.DUE)
+            case Trigger.SAVED:
+                self._saved_swing = self._swing
+                return self.react(now, Trigger.DUE)
+            case Trigger.STOP:
+                return Reaction(self._guard.changes(now, wanted={}))
+            case PowerOn(signals, _, quietly):
+                greeting = self._start(now, signals)
+                return self._play(now, () if quietly else greeting)
+            case Command():
+                self._game_deadline = now  # It obeys as it is now, not as it was when last asked.
+                answer = [*self._answer(now), *self.game.on_command(now, cause)]
+                return self._play(now, answer)._replace(worth_saving=True)
+
+    def is_at_rest(self, now: Micros) -> bool:
+        """Whether a new table, started quietly from the save now, would go on just as this will."""
+        return (
+            now < self.deadline
+            and self._debouncer.deadline == self._shake.deadline == NEVER
+            and self._effects.is_at_rest(now)
+            and self._guard.is_at_rest(now)
+            and self.game.is_at_rest
+        )
+
+    def _start(self, now: Micros, signals: Sequence[Signal]) -> list[Event | Cue]:
+        """Switches that are closed at power-on were found so: nobody has just closed them."""
+        closed = {signal.switch for signal in signals if isinstance(signal, Edge) and signal.closed}
+        self._debouncer.start(closed)
+        troubles = [signal for signal in signals if isinstance(signal, Fault | Recovered)]
+        return [*self.game.start(now, closed - {self._shake.switch}), *self._answer(now, troubles)]
+
+    def _answer(
+        self, now: Micros, troubles: Iterable[Fault | Recovered] = (), edges: Iterable[Edge] = ()
+    ) -> list[Event | Cue]:
+        """Every contact comes this way, so a stage with nothing due is not even asked."""
+        answer = list(self.game.tick(now)) if now >= self._game_deadline else []
+        for gesture in self._gestures(now, troubles, edges):
+            answer += self.game.on_input(now, gesture)
+        return answer
+
+    def _gestures(
+        self, now: Micros, troubles: Iterable[Fault | Recovered], edges: Iterable[Edge]
+    ) -> Iterator[Input]:
+        shake, servos = self._shake, self._guard.servos
+        if now >= shake.deadline:
+            yield from shake.tick(now)
+        for trouble in troubles:
+            if trouble.part == shake.switch:
+                yield from shake.mute(now, muted=isinstance(trouble, Fault))
+            else:
+                if isinstance(trouble, Fault) and trouble.why != "chatter":
+                    servos.lose_track()
+                yield trouble
+        if now >= servos.deadline and servos.has_just_finished(now, self.game.swing):
+            yield Arrived()
+        for edge in edges or self._debouncer.settled(now):
+            if edge.switch == shake.switch:
+                yield from shake.change(now)
+            else:
+                yield edge
+
+    def _play(self, now: Micros, answer: Sequence[Event | Cue]) -> Reaction:
+        game, effects, guard = self.game, self._effects, self._guard
+        events: list[Event] = []
+        jingles: list[Cue] = []
+        for item in answer:
+            if isinstance(item, Cue):
+                jingles.append(item)
+            else:
+                events.append(item)
+        swing_before, self._swing = self._swing, game.swing
+        swing = self._swing if self._swing is self._saved_swing else None
+        outputs: Sequence[Output] = ()
+        if jingles:
+            effects.play(now, jingles)
+        effects.hold(now, game.standing_cues())
+        if now >= effects.deadline or now >= guard.deadline or swing is not guard.servos.swing:
+            outputs = guard.changes(now, effects.values(now), swing, alarm=effects.is_alarm)
+        self._game_deadline = game.deadline
+        soonest = min(
+            self._debouncer.deadline,
+            self._shake.deadline,
+            self._game_deadline,
+            effects.deadline,
+            guard.deadline,
+        )
+        self.deadline = soonest if soonest > now else now
+        swung = self._swing is not swing_before
+        draws = self._chance.take_draws()
+        if not (outputs or events or draws or swung):
+            return NO_REACTION
+        return Reaction(outputs, events, draws, bool(events) or swung, swung and bool(self._swing))

@@ -1,0 +1,324 @@
+"""The kitchen: reeds, buttons and commands go to the rules, and their orders to the servos."""
+
+from collections.abc import Collection, Mapping, Sequence, Set
+
+from ludopi.core.effects import Cue
+from ludopi.core.events import Fault, Recovered, Refused
+from ludopi.core.game import (
+    ANYONE,
+    DIFFICULTIES,
+    NORMAL,
+    Answer,
+    Arrived,
+    Chance,
+    Chore,
+    Command,
+    Game,
+    Input,
+    Refusal,
+    Saved,
+    View,
+)
+from ludopi.core.hal import Edge
+from ludopi.games.cafard import cues
+from ludopi.games.cafard.board import GRID, Kitchen
+from ludopi.games.cafard.cutlery import Cutlery, Lifts
+from ludopi.games.cafard.events import Dealt, Resumed, Why
+from ludopi.games.cafard.hunt import Hunt
+from ludopi.games.cafard.match import Lineup, Match, SavedKitchen
+from ludopi.games.cafard.menu_rules import Classic, Simultaneous
+from ludopi.games.cafard.parts import (
+    BUTTONS,
+    CHEF,
+    CLASSIC,
+    FEWEST_PLAYERS,
+    FIRST,
+    HOLE,
+    HUNT,
+    PLAYER_COUNT,
+    PLAYERS,
+    ROLL,
+    SIMULTANEOUS,
+    VARIANT,
+    VARIANTS,
+    short_name,
+    switch_under,
+)
+from ludopi.games.cafard.rules import Dice, Equipment, Rules
+from ludopi.games.cafard.sensing import BugTracker, Buttons, Landing
+from ludopi.games.cafard.view import view_of
+from ludopi.parts.servo import Servo, Swing
+from ludopi.settings import Settings
+from ludopi.text.parse import fold
+from ludopi.units import MS, NEVER, Micros
+
+RULES: dict[str, type[Rules]] = {CLASSIC: Classic, SIMULTANEOUS: Simultaneous, HUNT: Hunt}
+# C1: what the utensils' buttons choose before the first roll.
+PLAYERS_BY_BUTTON = {"u2": 2, "u3": 3, "u4": 4}
+VARIANT_BY_BUTTON = {"u7": CLASSIC, "u8": SIMULTANEOUS, "u9": HUNT}
+# The table doesn't buzz at what a screen gets wrong, nor at a double press.
+SILENT = {Why.BAD_COMMAND, Why.OUT_OF_TURN, Why.TOO_SOON}
+
+
+class CafardGame(Game):
+    _rules: Rules  # From `restore` or `start` on.
+
+    def __init__(
+        self, kitchen: Kitchen, settings: Settings, chance: Chance, servos: Mapping[str, Servo]
+    ) -> None:
+        self._kitchen = kitchen
+        self._chance = chance
+        self._floor = BugTracker(self._likeliest)
+        self._cutlery = Cutlery(kitchen, servos)
+        self._dice = Dice(kitchen, settings, chance)
+        self._equipment = Equipment(kitchen, settings, self._floor, self._cutlery, self._dice)
+        self._buttons = Buttons()
+        self._lifts = Lifts()
+        self._configured = Lineup(settings[PLAYER_COUNT], settings[VARIANT])
+        self._configured_at_deal: Lineup | None = None
+        self._out_of_order: set[str] = set()
+
+    def save(self) -> Saved:
+        angles = {name: (h.aim, h.rests_at) for name, h in self._cutlery.hinges.items()}
+        configured = self._configured_at_deal or self._configured
+        stuck = frozenset(self._floor.stuck)
+        return SavedKitchen(self._rules.match, configured, angles, stuck).dump(self._kitchen)
+
+    def restore(self, saved: Saved) -> None:
+        memory = SavedKitchen.load(saved, self._kitchen, self._cutlery)
+        self._rules = RULES[memory.match.variant](memory.match, self._equipment)
+        self._configured_at_deal = memory.configured
+        self._floor.stuck = set(memory.stuck)
+        for name, hinge in self._cutlery.hinges.items():
+            hinge.aim, hinge.rests_at = memory.angles[name]
+
+    def start(self, now: Micros, closed: Set[str]) -> Answer:
+        names = set(map(short_name, closed))
+        self._floor.find(now, names & set(GRID.squares))
+        self._buttons.find(now, names)
+        if self._configured_at_deal is None or self._rules.match.won:
+            yield from self._deal(self._next_lineup())
+            return
+        match = self._rules.match
+        yield Resumed(
+            menus=match.menus,
+            variant=match.variant,
+            player=match.player,
+            wants=match.wants,
+            face=match.face,
+            left=match.steps,
+            vertical=self._cutlery.vertical,
+            stuck=tuple(sorted(self._floor.stuck)),
+        )
+        yield cues.RESUMED
+
+    def on_input(self, now: Micros, gesture: Input) -> Answer:
+        match gesture:
+            case Edge(switch, closed) if (name := short_name(switch)) in BUTTONS:
+                if self._buttons.is_pressed(now, name, down=closed) and self._dice.hears(name):
+                    yield from _or_refused(self._press(now, name), cues.WRONG_BUTTON)
+            case Edge(switch, closed):
+                self._floor.on_input(now, short_name(switch), closed=closed)
+            case Arrived():
+                self._cutlery.arrive()
+            case Fault(part, "chatter"):  # The daemon mutes that one switch, and play goes on.
+                self._buttons = Buttons()  # Its muting is no letting go.
+                self._floor.muted |= {short_name(part)} & {*GRID.squares}
+                yield gesture
+                yield cues.FAULT
+            case Fault(part):
+                self._out_of_order.add(part)
+                self._cutlery.halt()
+                self._buttons = Buttons()  # Whatever was held may be let go unseen.
+                yield gesture
+                yield cues.FAULT
+            case Recovered(part) if part not in self._out_of_order:
+                self._floor.muted.discard(short_name(part))
+                yield gesture
+            case Recovered(part):
+                self._out_of_order.discard(part)
+                self._floor.look_again(now)
+                yield gesture
+        yield from self.tick(now)
+
+    def on_command(self, now: Micros, command: Command) -> Answer:
+        yield from _or_refused(self._command(now, command), cues.WRONG_BUTTON)
+        yield from self.tick(now)
+
+    def tick(self, now: Micros) -> Answer:
+        self._dice.tick(now)
+        if self._out_of_order:  # The bug can't be seen, or the servos can't be told: all waits.
+            return
+        if self._buttons.were_held(now):
+            yield from self._deal(self._next_lineup())
+        for news in self._floor.tick(now):
+            if not isinstance(news, Landing):
+                yield from (news, cues.FAULT) if isinstance(news, Fault) else (news,)
+            elif not self._rules.match.won:
+                yield from _or_refused(self._rules.land(now, news.square), cues.WRONG_SQUARE)
+        if not self._rules.match.won:
+            yield from self._rules.tick(now)
+        yield from self._mind_cutlery()
+
+    @property
+    def deadline(self) -> Micros:
+        if self._out_of_order:
+            return NEVER
+        rules = NEVER if self._rules.match.won else self._rules.deadline
+        return min(self._buttons.deadline, self._floor.deadline, self._dice.deadline, rules)
+
+    @property
+    def swing(self) -> Swing | None:
+        return self._cutlery.swing
+
+    @property
+    def is_at_rest(self) -> bool:
+        is_busy = self._out_of_order or self._cutlery.unfinished or self._lifts.asked_for
+        is_still = self.deadline == NEVER and self._buttons.are_up and not is_busy
+        return is_still and not self._rules.match.won and self._rules.is_at_rest
+
+    @property
+    def chore(self) -> Chore | None:
+        return None if self._out_of_order else next_chore(self._rules, self._equipment, self._lifts)
+
+    def view(self) -> View:
+        out_of_order = bool(self._out_of_order)
+        return view_of(
+            self._rules, self._equipment, self._lifts.asked_for, out_of_order=out_of_order
+        )
+
+    def standing_cues(self) -> list[Cue]:
+        match = self._rules.match
+        if self._out_of_order:
+            return [cues.OUT_OF_ORDER]
+        if match.won:
+            return [cues.WINNER[match.player]]
+        standing = [cues.PLAYER[match.player], cues.WANTED[match.wants]]
+        if match.face and not match.is_spent:
+            standing.append((cues.FACE if match.may_turn else cues.FACE_USED)[match.face])
+        if self._rules.is_wanted_in_hole:
+            standing.append(cues.GO_HOME)
+        if self._lifts.asked_for:
+            standing.append(cues.LIFTING[self._kitchen.utensils[self._lifts.asked_for].kind])
+        return standing + self._rules.standing_cues()
+
+    def _command(self, now: Micros, command: Command) -> Answer:
+        verb, words, rules = command.verb, checked_words(command, self._kitchen), self._rules
+        if self._out_of_order:
+            raise Refusal(Why.OUT_OF_ORDER)
+        if verb == NEW:
+            variant, players, difficulty = words
+            yield from self._deal(Lineup(int(players), variant), difficulty)
+        elif not rules.match.won and command.player not in {ANYONE, *rules.seats(verb)}:
+            raise Refusal(Why.OUT_OF_TURN)
+        elif not self._dice.hears(verb):
+            raise Refusal(Why.TOO_SOON)
+        elif rules.match.won or verb in (ROLL, CHEF):
+            yield from self._press(now, verb, *words)
+        elif verb == TURN:
+            yield from rules.press_utensil(now, *words)
+        else:
+            yield from rules.give_up() if verb == DONE else rules.undo(now)
+
+    def _press(self, now: Micros, button: str, shown: str | None = None) -> Answer:
+        match = self._rules.match
+        if self._out_of_order:
+            raise Refusal(Why.OUT_OF_ORDER)
+        if match.won:
+            if button != ROLL:
+                raise Refusal(Why.OVER)
+            self._dice.deafen(now + cues.dealt(*match.lineup).length, ROLL)
+            yield from self._deal(self._next_lineup())
+        elif button == ROLL:
+            yield from self._rules.press_roll(now, shown)
+        elif button == CHEF:
+            yield from self._rules.press_chef(now, shown)
+        elif not match.begun and button in PLAYERS_BY_BUTTON | VARIANT_BY_BUTTON:
+            players = PLAYERS_BY_BUTTON.get(button, match.lineup.players)
+            yield from self._deal(Lineup(players, VARIANT_BY_BUTTON.get(button, match.variant)))
+        else:
+            yield from self._rules.press_utensil(now, button)
+
+    def _next_lineup(self) -> Lineup:
+        """As in the last game, unless the settings have been changed since it was dealt."""
+        unchanged = self._configured_at_deal == self._configured
+        return self._rules.match.lineup if unchanged else self._configured
+
+    def _deal(self, lineup: Lineup, difficulty: str | None = None) -> Answer:
+        match = Match.deal(self._kitchen, lineup, self._equipment.settings[FIRST], self._chance)
+        last = self._rules.match.difficulty if self._configured_at_deal else NORMAL
+        match.difficulty = difficulty or last
+        self._rules = RULES[lineup.variant](match, self._equipment)
+        self._configured_at_deal = self._configured
+        self._cutlery.tidy()
+        yield Dealt(match.menus, lineup.variant, lineup.players)
+        yield cues.dealt(*lineup)
+        yield from self._rules.announce_turn()
+
+    def _mind_cutlery(self) -> Answer:
+        sweeps = {name: hinge.sweep for name, hinge in self._cutlery.unfinished.items()}
+        yield from self._lifts.update(
+            sweeps | self._rules.waiting_sweeps,
+            self._floor.landed,
+            still=self._rules.bug_keeps_still,
+        )
+        if sweeps:
+            self._cutlery.steer(self._floor.risky, urgent=self._lifts.asked_for)
+
+    def _likeliest(self, squares: Sequence[str]) -> str:
+        return self._rules.likeliest(squares)
+
+
+def _or_refused(action: Answer, sound: Cue) -> Answer:
+    try:
+        yield from action
+    except Refusal as refusal:
+        yield Refused(str(refusal.why))
+        if refusal.why not in SILENT:
+            yield sound
+
+
+NEW, TURN, DONE, UNDO = "new", "turn", "done", "undo"
+VERBS = (NEW, ROLL, CHEF, TURN, DONE, UNDO)
+
+
+def checked_words(command: Command, kitchen: Kitchen) -> tuple[str, ...]:
+    """Its words in lower case, or a Refusal if they don't suit its verb."""
+    grammar: dict[str, list[Collection[str]]] = {
+        NEW: [VARIANTS, [str(n) for n in PLAYERS if n >= FEWEST_PLAYERS], DIFFICULTIES],
+        ROLL: [kitchen.utensil_die] if command.words else [],
+        CHEF: [kitchen.chef_die] if command.words else [],
+        TURN: [kitchen.utensils],
+        DONE: [],
+        UNDO: [],
+    }
+    choices = grammar.get(command.verb)
+    if choices is None or len(choices) != len(command.words):
+        raise Refusal(Why.BAD_COMMAND)
+    words = tuple(map(fold, command.words))
+    if any(word not in known for word, known in zip(words, choices, strict=True)):
+        raise Refusal(Why.BAD_COMMAND)
+    return words
+
+
+TIME_TO_SEE: Micros = 700 * MS
+REEDS = frozenset(map(switch_under, GRID.squares))
+LIFT = Chore(close=frozenset(), open=REEDS)
+
+
+def next_chore(rules: Rules, equipment: Equipment, lifts: Lifts) -> Chore | None:
+    """A bug that a player has picked up is left in their hand."""
+    if lifts.in_the_way_of:
+        return LIFT
+    if rules.is_wanted_in_hole:
+        square, after = equipment.kitchen.places[HOLE], TIME_TO_SEE * rules.match.begun
+    elif rules.stray:
+        square, after = rules.last_square, 0 if rules.stray.by_undo else TIME_TO_SEE
+    elif lifts.is_off_table and not lifts.asked_for:
+        square, after = rules.last_square, 0
+    else:
+        return None
+    if any(square in hinge.sweep for hinge in equipment.cutlery.unfinished.values()):
+        return None
+    reed = frozenset({switch_under(square)})
+    return Chore(close=reed, open=REEDS - reed, after=after)

@@ -1,0 +1,101 @@
+"""Panic Cafard, as the daemon finds it."""
+
+from ludopi.art import Picture
+from collections.abc import Mapping, Sequence, Set
+from random import Random
+
+from ludopi.core.events import FAULT_REASONS, Event, Fault, Recovered, Refused
+from ludopi.core.game import Bot, Chance, Game, GameSpec, Review
+from ludopi.core.hal import BACKEND_PARTS
+from ludopi.games.cafard import events, parts
+from ludopi.games.cafard.board import GRID, LIES, find_problems, read_kitchen, sketch_kitchen
+from ludopi.games.cafard.bots import BOTS, Strategy
+from ludopi.games.cafard.game import VERBS, CafardGame
+from ludopi.games.cafard.match import MOVES
+from ludopi.games.cafard.parts import SETTINGS, VARIANTS, check_together
+from ludopi.parts.servo import Servo
+from ludopi.settings import Settings
+from ludopi.text.toml import Node
+
+EVENTS = (
+    *(events.Dealt, events.Resumed, events.Turn, events.Roll, events.Stepped, events.Lift),
+    *(events.Lower, events.Turned, events.Ate, events.Chef, events.Trapped, events.Won),
+    *(events.Pardoned, events.Passed, events.Undone, events.Unseen, Refused, Fault, Recovered),
+)
+
+
+class CafardSpec(GameSpec):
+    game = "cafard"
+    default_board = "kitchen"
+    default_kit = "kitchen-pi"
+    events = EVENTS
+    switches = (*map(parts.switch_under, GRID.squares), *parts.BUTTON.values())
+    outputs = (
+        *(parts.BUZZER, parts.MOTOR, *parts.SERVO.values()),
+        *(*parts.LIGHT.values(), *parts.PLAYER_LIGHT.values()),
+    )
+    settings = SETTINGS
+    reeds = frozenset(map(parts.switch_under, GRID.squares))
+    verbs = VERBS
+    switch_verbs = ("turn",)
+    bot_variants = VARIANTS
+
+    def __init__(self, board_file: Node) -> None:
+        self._file = board_file
+        self.kitchen = kitchen = read_kitchen(board_file)
+        self.strategy = Strategy(kitchen)
+        self.board_name = kitchen.name
+        self.faces = dict.fromkeys((*kitchen.utensil_die, *kitchen.chef_die))
+        self.field_words = {
+            **dict.fromkeys(("menus", "food"), parts.FOODS),
+            **dict.fromkeys(("utensil", "vertical"), parts.UTENSILS),
+            "variant": VARIANTS,
+            "wants": parts.PLACES,
+            "face": (*parts.STEPS, *parts.CHEF_FACES),
+            **dict.fromkeys(("square", "stuck"), GRID.squares),
+            "direction": ("left", "right"),
+            "lies": LIES,
+            "move": MOVES,
+            "why": (*(why.value for why in events.Why), *FAULT_REASONS),
+            "part": (*self.switches, *self.outputs, *BACKEND_PARTS),
+        }
+
+    def servo_start(self, servo: str) -> str | None:
+        return self.kitchen.starting_lies.get(parts.short_name(servo))
+
+    def pictures(self) -> dict[str, Picture]:
+        from ludopi.games.cafard.art import draw_kitchen
+
+        return {"kitchen": draw_kitchen(self.kitchen)}
+
+    def page_facts(self) -> dict[str, object]:
+        utensils = self.kitchen.utensils.values()
+        return {
+            "places": self.kitchen.places,
+            "utensils": {each.name: {"kind": each.kind, "lies": each.starts} for each in utensils},
+        }
+
+    def problems(self) -> list[str]:
+        return find_problems(self.kitchen, self._file)
+
+    def review(self) -> Review:
+        from ludopi.games.cafard.solver import review_kitchen  # The daemon does without NumPy.
+
+        return review_kitchen(self.kitchen, self.problems())
+
+    def new_game(self, settings: Settings, chance: Chance, servos: Mapping[str, Servo]) -> Game:
+        check_together(settings)
+        return CafardGame(self.kitchen, settings, chance, servos)
+
+    def new_bot(self, player: int, level: str, random: Random) -> Bot:
+        return BOTS[level](self.strategy, player, random)
+
+    def sketch(self, event: Event, closed: Set[str], *, reveal: bool) -> Sequence[str]:
+        match event:
+            case events.Dealt():
+                lies = self.kitchen.starting_lies
+            case events.Resumed(vertical=vertical) | events.Turned(vertical=vertical):
+                lies = {name: LIES[name in vertical] for name in self.kitchen.utensils}
+            case _:
+                return ()
+        return sketch_kitchen(self.kitchen, lies, bug=set(map(parts.short_name, closed)))

@@ -1,0 +1,189 @@
+"""Read a kit's [pi] and [pico] tables, and note where each pin and part is named."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from ludopi.core.game import GameSpec
+from ludopi.errors import BadInput
+from ludopi.kit.kit import EMPTY, LOOP, Chain, Expander, Matrix, PicoWiring, PiWiring
+from ludopi.kit.pins import I2C_PINS, Header
+from ludopi.parts import kinds
+from ludopi.text.parse import choose, fold, parse_duration, parse_quantity, quote
+from ludopi.text.toml import Node
+from ludopi.units import MS
+
+SHARED_KEYS = ("switches", "outputs", "matrix")
+
+
+class PinUse(NamedTuple):
+    pin: int
+    by: str
+    node: Node
+
+
+class PartUse(NamedTuple):
+    name: str
+    node: Node
+
+
+class WiringReader:
+    def __init__(self, header: Header, table: Node, specs: Collection[GameSpec]) -> None:
+        self.header = header
+        self.table = table
+        self.pins: list[PinUse] = []
+        self.parts: list[PartUse] = []
+        self._known = {
+            "switch": [name for spec in specs for name in spec.switches],
+            "output": [name for spec in specs for name in spec.outputs],
+        }
+
+    def on_pins(self, what: str, key: str) -> dict[str, int]:
+        return {
+            self.part(what, name, node): self.pin(node, name)
+            for name, node in self.table.get(key, {}).by_dotted_name().items()
+        }
+
+    def matrix(self) -> Matrix | None:
+        if "matrix" not in self.table.children:
+            return None
+        table = self.table["matrix"].allow("rows", "columns", "cells", "settle", "diodes")
+        rows = self._pin_list(table["rows"], "row")
+        columns = self._pin_list(table["columns"], "column")
+        cells = tuple(
+            tuple(map(self._cell, _one_for_each(row, "column", columns)))
+            for row in _one_for_each(table["cells"], "row", rows)
+        )
+        settle = table.get("settle", "20us").read(lambda text: parse_duration(text, 0, MS))
+        return Matrix(rows, columns, cells, settle, table.get("diodes", True).flag())
+
+    def part(self, what: str, typed: str, node: Node, *also_known: str) -> str:
+        with node.blamed():
+            name = choose(what, typed, [*self._known[what], *also_known])
+        self.parts.append(PartUse(f"the {self.header.name}'s loop" if name == LOOP else name, node))
+        return name
+
+    def pin(self, node: Node, by: str) -> int:
+        pin = node.read(self.header.parse)
+        self.pins.append(PinUse(pin, by, node))
+        return pin
+
+    def _pin_list(self, node: Node, what: str) -> tuple[int, ...]:
+        if not node.items():
+            raise node.error(f"the matrix has no {what}. List their pins, like [17, 27].")
+        return tuple(
+            self.pin(item, f"matrix {what} {number}")
+            for number, item in enumerate(node.items(), start=1)
+        )
+
+    def _cell(self, node: Node) -> str:
+        return EMPTY if node.text() == EMPTY else self.part("switch", node.text(), node, LOOP)
+
+
+def _one_for_each(node: Node, what: str, pins: Collection[int]) -> Iterable[Node]:
+    items = node.items()
+    if len(items) != len(pins):
+        raise node.error(
+            f"{node.key}: this list has {len(items)} items, and the matrix has {len(pins)} "
+            f'{what}s. Write one for each {what}, with "" for an empty cell.'
+        )
+    return items
+
+
+KEYS = ("pin_factory", "chip", "scan_every", "i2c_bus", "pca9685", "output_enable")
+PIN_FACTORIES = ("lgpio", "rpi.gpio")
+HEADER_I2C_BUS = 1
+CHANNELS = 16
+ADDRESSES = {*range(0x40, 0x78)} - {0x70}  # At power-on, every PCA9685 also answers at 0x70.
+HERTZ = {"MHz": 10**6, "kHz": 10**3, "Hz": 1}
+
+
+def read_pi(reader: WiringReader) -> PiWiring:
+    pi = reader.table.allow(*SHARED_KEYS, *KEYS)
+    bus = pi.get("i2c_bus", HEADER_I2C_BUS).whole(0, 255)
+    if "pca9685" in pi.children and bus == HEADER_I2C_BUS:
+        reader.pins += [PinUse(pin, "the PCA9685's I²C", pi["pca9685"]) for pin in I2C_PINS]
+    enable = pi.children.get("output_enable")
+    return PiWiring(
+        pin_factory=pi.get("pin_factory", "lgpio").word("pin factory", PIN_FACTORIES),
+        chip_label=pi.get("chip", "").text() or None,
+        scan_period=pi.get("scan_every", "4ms").read(lambda t: parse_duration(t, MS, 50 * MS)),
+        switches=reader.on_pins("switch", "switches"),
+        outputs=reader.on_pins("output", "outputs"),
+        matrix=reader.matrix(),
+        i2c_bus=bus,
+        expanders=tuple(_expander(reader, table) for table in pi.get("pca9685", []).tables()),
+        output_enable=reader.pin(enable, "output_enable") if enable else None,
+    )
+
+
+def _expander(reader: WiringReader, table: Node) -> Expander:
+    table.allow("address", "oscillator", "channels")
+    address = table["address"].read(_parse_address)
+    reader.parts.append(PartUse(f"a PCA9685 at {address:#x}", table["address"]))
+    oscillator = table.get("oscillator", "25MHz").read(
+        lambda text: parse_quantity(text, HERTZ, 20 * 10**6, 30 * 10**6)
+    )
+    items = table["channels"].items()
+    if len(items) > CHANNELS:
+        raise items[CHANNELS].error(
+            f"a PCA9685 has {CHANNELS} channels, and this list has {len(items)}. "
+            "Move the rest to another [[pi.pca9685]]."
+        )
+    channels = {
+        reader.part("output", item.text(), item): channel
+        for channel, item in enumerate(items)
+        if item.text() != EMPTY
+    }
+    return Expander(address, oscillator, channels)
+
+
+def _parse_address(text: str) -> int:
+    spelt = fold(text)
+    if not re.fullmatch(r"0x[0-9a-f]{2}|[1-9][0-9]{1,2}", spelt) or int(spelt, 0) not in ADDRESSES:
+        raise BadInput(
+            f"{quote(text)} is no address for a PCA9685. "
+            'Write one from "0x40" to "0x77", other than "0x70".'
+        )
+    return int(spelt, 0)
+
+
+BRIGHTEST = 50  # Percent. At full white, twelve WS2812s would take 720 mA.
+
+
+def read_pico(reader: WiringReader) -> PicoWiring:
+    pico = reader.table.allow(*SHARED_KEYS, "serial", "port", "ws2812")
+    if {"serial", "port"} <= pico.children.keys():
+        raise pico["port"].error("the Pico is named by serial and by port. Keep one: serial lasts.")
+    return PicoWiring(
+        serial_number=pico.get("serial", "").read(_parse_serial_number),
+        port=pico.get("port", "").text() or None,
+        switches=reader.on_pins("switch", "switches"),
+        outputs=reader.on_pins("output", "outputs"),
+        matrix=reader.matrix(),
+        chain=_chain(reader, pico["ws2812"]) if "ws2812" in pico.children else None,
+    )
+
+
+def _parse_serial_number(text: str) -> str | None:
+    if not re.fullmatch(r"[0-9a-f]{0,32}", fold(text)):
+        raise BadInput(f"{quote(text)} is no serial number. `ludopi bridge status` shows yours.")
+    return fold(text) or None
+
+
+def _chain(reader: WiringReader, table: Node) -> Chain:
+    table.allow("pin", "brightness", "lights")
+    colours = {}
+    for typed, node in table["lights"].by_dotted_name().items():
+        name = reader.part("output", typed, node)
+        if kinds.of(name) is not kinds.LIGHT:
+            raise node.error(f"{name} is no light. Give it a pin in [pico.outputs].")
+        colours[name] = node.read(_parse_colour)
+    percent = table.get("brightness", 25).whole(1, BRIGHTEST)
+    return Chain(reader.pin(table["pin"], "the WS2812 chain"), percent / 100, colours)
+
+
+def _parse_colour(text: str) -> bytes:
+    if not (match := re.fullmatch(r"#?([0-9a-f]{6})", fold(text))):
+        raise BadInput(f'{quote(text)} is no colour. Write it like "#ff8000".')
+    return bytes.fromhex(match[1])

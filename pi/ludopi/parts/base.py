@@ -1,0 +1,75 @@
+"""What must be said of each kind of output. Everything else in ludopi reads it from there."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+
+from ludopi.units import NEVER, Micros
+
+V = TypeVar("V")
+Value: TypeAlias = Any  # Of any output. Its kind says which type it has.
+
+
+class Limit(ABC, Generic[V]):
+    """The guard's hold on one output. It is asked while that is wanted, and once more after."""
+
+    deadline: Micros = NEVER  # When its answer may next change by itself.
+
+    @abstractmethod
+    def allow(self, now: Micros, wanted: V, *, alarm: bool) -> V:
+        """The nearest safe value."""
+
+    def is_at_rest(self, now: Micros) -> bool:
+        """Whether nothing that it has allowed can still hold anything back."""
+        return True
+
+
+class PinSignal(Enum):
+    """How a pin carries a value. The backends know these, and not the kinds."""
+
+    LEVEL = "a share of full power"
+    PITCH = "a frequency"
+    PULSE = "a pulse's length"
+
+
+@dataclass(frozen=True)
+class Load:
+    """How an output is driven, and what it takes. A kit's [loads] table can change it."""
+
+    transistor: bool = False
+    resistor: int = 0  # Ohms, in series with the pin.
+    current: int = 0  # The most mA that it takes. An LED's follows from its resistor.
+
+
+class CircuitKind(NamedTuple):
+    name: str
+    schematic: Literal["matrix", "switches", "leds", "driver", "servos", "chain", "expander"]
+    far_end: str  # Where its leads go.
+    symbol: str = ""  # In a driver's schematic, for the load,
+    note: str = ""  # and under it.
+
+
+class SelfTest(NamedTuple):
+    doing: str  # It completes "Is this output ...?"
+    pattern: Sequence[tuple[Value, int]]  # Values, each with its ms.
+    advice: str  # If nothing happens.
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class OutputKind(Generic[V]):
+    name: str  # The second word of its outputs' names, as in `bank.light.red`.
+    off: V
+    parse: Callable[[str], V]  # A value, as a scenario writes it.
+    new_limit: Callable[[], Limit[V]]
+    signal: PinSignal | None  # None, if it needs a backend of its own.
+    must_start_off: bool = False  # So no pin that is high at boot will do, nor a PCA9685.
+    load: Load
+    load_keys: Sequence[str]  # What a kit may change of that.
+    milliamps: Callable[[V, bool], float]  # At a value, and whether it has only just started.
+    self_test: SelfTest
+    circuit: CircuitKind | None
+
+    def among(self, outputs: Iterable[str]) -> list[str]:
+        return [name for name in outputs if name.split(".")[1] == self.name]

@@ -1,0 +1,81 @@
+"""A passive buzzer. Its value is its pitch in Hz, or 0."""
+
+from math import asin, pi
+
+from ludopi.parts.base import CircuitKind, Limit, Load, OutputKind, PinSignal, SelfTest
+from ludopi.text.parse import parse_number
+from ludopi.units import MS, NEVER, SECOND, Micros
+
+REST = 0
+G3, C4, EB4, G4 = 196, 262, 311, 392
+C5, E5, G5, A5 = 523, 659, 784, 880
+C6, D6, E6, G6 = 1047, 1175, 1319, 1568
+C7, E7 = 2093, 2637
+
+# Lower is near to direct current in a coil; higher is more than software PWM keeps up with.
+LOWEST_PITCH, HIGHEST_PITCH = 100, 5000
+LONGEST_SOUND = 10 * SECOND
+SHORTEST_SILENCE = 200 * MS
+# Jingles must stop sooner, so that whenever an alarm comes it has a whole second left to it.
+LONGEST_JINGLING = LONGEST_SOUND - SHORTEST_SILENCE - SECOND
+
+LOUDEST_DUTY = 0.5
+RANGE_DB = 30  # It ends at a duty of 1%, the least that gpiozero lets lgpio have.
+
+
+def duty_for(share: float) -> float:
+    """Equal steps are equal in decibels. A pulse wave's fundamental is as strong as sin(π duty)."""
+    if not share > 0:
+        return 0
+    return asin(10 ** (RANGE_DB * (min(share, 1) - 1) / 20)) / pi
+
+
+class BuzzerLimit(Limit[float]):
+    """At most 10 s of sound without 200 ms of silence. Shorter rests count as sound."""
+
+    def __init__(self) -> None:
+        self._sounding = False
+        self._began_at: Micros = 0
+        self._rested_at: Micros = 0
+
+    def allow(self, now: Micros, wanted: float, *, alarm: bool) -> float:
+        if not self._sounding and now >= self._rested_at:
+            self._began_at = now
+        must_stop_at = self._began_at + (LONGEST_SOUND if alarm else LONGEST_JINGLING)
+        sounding = wanted > 0 and now < must_stop_at
+        if self._sounding and not sounding:
+            self._rested_at = now + SHORTEST_SILENCE
+        self._sounding = sounding
+        if sounding:
+            self.deadline = must_stop_at
+            return min(max(wanted, LOWEST_PITCH), HIGHEST_PITCH)
+        self.deadline = self._rested_at if wanted > 0 else NEVER
+        return 0
+
+    def is_at_rest(self, now: Micros) -> bool:
+        return not self._sounding and now >= self._rested_at
+
+
+BUZZER = OutputKind[float](
+    name="buzzer",
+    off=0,
+    parse=parse_number,
+    new_limit=BuzzerLimit,
+    signal=PinSignal.PITCH,
+    must_start_off=True,
+    load=Load(transistor=True, resistor=1000, current=80),  # A coil of 42 ohms.
+    load_keys=("driver", "resistor", "current"),
+    milliamps=lambda pitch, starting: 30,
+    self_test=SelfTest(
+        "playing two notes",
+        [(660, 150), (880, 150), (0, 700)],
+        "Check its transistor's legs and its supply. It must be a passive buzzer.",
+    ),
+    circuit=CircuitKind(
+        "buzzer",
+        "driver",
+        "the buzzer's circuit",
+        "♪",
+        "The buzzer must be a passive one, or it can't play notes.",
+    ),
+)

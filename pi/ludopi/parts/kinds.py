@@ -1,0 +1,48 @@
+"""All kinds of output, and all kinds of switch."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ludopi.errors import CheckFailed
+from ludopi.parts.base import OutputKind, Value
+from ludopi.parts.buzzer import BUZZER
+from ludopi.parts.light import LIGHT
+from ludopi.parts.motor import MOTOR
+from ludopi.parts.servo import SERVO
+
+__all__ = ["BUZZER", "LIGHT", "MOTOR", "SERVO"]
+OUTPUTS: dict[str, OutputKind[Value]] = {kind.name: kind for kind in (LIGHT, BUZZER, MOTOR, SERVO)}
+
+
+class SwitchKind(NamedTuple):
+    """On a pin of its own or in a matrix, each is two wires that it joins."""
+
+    name: str  # In the parts list.
+    size_key: str | None  # Of a kit's [build] table,
+    size_of: str  # and what that measures.
+    request: str  # The self-test's.
+
+
+REED = SwitchKind("reed", "reed", "glass", "Put the magnet on {}.")
+BUTTON = SwitchKind("button", "button", "hole", "Hold {} down.")
+TILT = SwitchKind("tilt", None, "", "Shake the box, so that {} rattles.")
+SWITCH = SwitchKind("switch", None, "", "Hold {} down.")  # Its game doesn't say which it is.
+
+
+def of(output: str) -> OutputKind[Value]:
+    """An output's name says what it is: `bank.buzzer`, `bank.light.red`."""
+    try:
+        return OUTPUTS[output.split(".")[1]]
+    except (KeyError, IndexError):
+        raise CheckFailed(
+            f"{output} is no kind of output that has limits. "
+            f"Its second word must be one of: {', '.join(OUTPUTS)}."
+        ) from None
+
+
+def off_value(output: str) -> Value:
+    return of(output).off
+
+
+def all_off(outputs: Iterable[str]) -> dict[str, Value]:
+    return {name: off_value(name) for name in outputs}

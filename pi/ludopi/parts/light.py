@@ -1,0 +1,30 @@
+"""An LED or a WS2812. Its value is its brightness, from 0 to 1."""
+
+from ludopi.parts.base import CircuitKind, Limit, Load, OutputKind, PinSignal, SelfTest
+from ludopi.text.parse import parse_number
+from ludopi.units import Micros
+
+
+class LightLimit(Limit[float]):
+    def allow(self, now: Micros, wanted: float, *, alarm: bool) -> float:
+        return min(wanted, 1) if wanted > 0 else 0
+
+
+LIGHT = OutputKind[float](
+    name="light",
+    off=0,
+    parse=parse_number,
+    new_limit=LightLimit,
+    signal=PinSignal.LEVEL,
+    load=Load(resistor=330),
+    load_keys=("resistor",),
+    milliamps=lambda level, starting: 10 * level,
+    self_test=SelfTest(
+        "blinking",
+        # At half power, so that a buzzer on a light's pin sounds, and is spared direct current.
+        [(0.5, 300), (0, 200)],
+        "Check its ground and which way round it is: an LED's short leg goes towards ground, "
+        "and a WS2812 takes its data at DIN.",
+    ),
+    circuit=CircuitKind("LEDs", "leds", "the LEDs' resistors"),
+)

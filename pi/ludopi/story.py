@@ -1,0 +1,92 @@
+"""What happened, told to a family in its own language, or to a program as JSON."""
+
+import os
+import re
+from collections.abc import Mapping
+from functools import reduce
+from operator import or_
+from pathlib import Path
+from typing import NamedTuple
+
+from ludopi import registry
+from ludopi.core.events import Event, as_record
+from ludopi.core.game import GameSpec
+from ludopi.core.hal import Output
+from ludopi.text.files import read_toml
+from ludopi.units import MS, SECOND, Micros
+
+LANGUAGES = ("en", "fr")
+
+
+def system_language() -> str:
+    chosen = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    language = next(filter(None, chosen), "en")[:2]
+    return language if language in LANGUAGES else "en"
+
+
+class Words(NamedTuple):
+    """A game's, in one language. Each is a table of its words file, by dotted key."""
+
+    sentences: dict[str, str]
+    words: dict[str, str]
+    page: dict[str, str]
+
+
+def words_of(spec: GameSpec, language: str) -> Words:
+    """The shared ones, then the game's own. A maker may have written only one language."""
+    folders = [Path(__file__).parent, registry.folder_of(type(spec))]
+    files = [_read_words(folder / "words" / f"{language}.toml") for folder in folders]
+    if spec.makers_class:
+        folder = registry.folder_of(spec.makers_class) / "words"
+        paths = (folder / f"{each}.toml" for each in (language, *LANGUAGES))
+        files += [_read_words(path) for path in paths if path.exists()][:1]  # All are checked.
+    return Words(*(reduce(or_, tables) for tables in zip(*files, strict=True)))
+
+
+def _read_words(path: Path) -> Words:
+    file = read_toml(path).allow(*Words._fields)
+    tables = (file.get(key, {}).by_dotted_name() for key in Words._fields)
+    return Words(*({name: node.text() for name, node in table.items()} for table in tables))
+
+
+class Narrator:
+    def __init__(self, spec: GameSpec, language: str) -> None:
+        self._sentences, self._words, _ = words_of(spec, language)
+
+    def tell(self, event: Event) -> str:
+        return self.say(event.name(), event.fields(reveal=False))
+
+    def say(self, what: str, fields: Mapping[str, object]) -> str:
+        """The most exact sentence wins: "chef face=blank", then "chef count", then "chef"."""
+        pairs = [f"{field}={as_typed(value)}" for field, value in fields.items()]
+        keys = [*(f"{what} {detail}" for detail in (*pairs, *fields)), what]
+        sentence = next((self._sentences[key] for key in keys if key in self._sentences), None)
+        if sentence is None:  # A homemade game can be played before it has words.
+            return " ".join([what, *pairs])
+        names = {field: self._name(value) for field, value in fields.items()}
+        return re.sub(r"\{(\w+)\}", lambda blank: names.get(blank[1], blank[0]), sentence)
+
+    def stamp(self, now: Micros) -> str:
+        return f"{now / SECOND:7.1f} s  ".replace(".", self._words["decimal point"])
+
+    def _name(self, value: object) -> str:
+        if not isinstance(value, list):
+            text = str(value)
+            return self._words.get(text, text.rpartition(".")[2])
+        names = [self._name(item) for item in value]
+        if any(isinstance(item, list) for item in value):
+            return " / ".join(names)
+        return f" {self._words['and']} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def record_of(now: Micros, news: Output | Event, *, reveal: bool) -> dict[str, object]:
+    if isinstance(news, Output):
+        return {"t": now / MS, "out": news.name, "value": news.value}
+    return {"t": now / MS, **as_record(news, reveal=reveal)}
+
+
+def as_typed(value: object) -> str:
+    """A field's value as a scenario writes it."""
+    if isinstance(value, list | tuple):
+        return ",".join(map(as_typed, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

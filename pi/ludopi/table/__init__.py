@@ -1,1 +1,0 @@
-"""From edges to outputs, with no I/O: debounce, gestures, the game, effects, the guard."""

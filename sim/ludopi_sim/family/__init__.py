@@ -1,1 +1,0 @@
-"""A simulated family, which plays whole games of Panic Cafard through switches and buttons."""

@@ -1,0 +1,234 @@
+"""`ludopi sim play`: bots play whole games on the virtual clock."""
+
+import json
+import signal
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+from statistics import mean, median
+from typing import Any, NamedTuple
+
+from tqdm import tqdm
+
+from ludopi import registry
+from ludopi.backends.libraries import PIP, explained
+from ludopi.bots import Robots, think
+from ludopi.core.daemon import Daemon, MemoryStore
+from ludopi.core.events import Event
+from ludopi.core.game import LEVELS, PLAYER_COUNTS, Bot, Chance, Command, GameSpec, View
+from ludopi.core.hal import Output
+from ludopi.core.table import Table
+from ludopi.errors import BadInput, CheckFailed, located
+from ludopi.text.parse import choose, fold, parse_whole
+from ludopi.units import HOUR, MINUTE, Micros
+from ludopi_sim.live.hal import LiveHal
+from ludopi_sim.scenario import Options, Setup, set_up
+
+GIVES_UP_AFTER: Micros = 8 * HOUR
+
+
+class Seating(NamedTuple):
+    variant: str
+    difficulty: str
+    levels: Sequence[str]  # By seat.
+
+
+class Outcome(NamedTuple):
+    winner: int | None
+    duration: Micros
+
+
+def play_game(setup: Setup, seating: Seating, seed: int) -> Outcome:
+    spec = setup.spec
+    bots = _seat_bots(spec, seating.levels, seed)
+    hal = LiveHal([spec], Random(f"world {seed}"))
+    robots = Robots(spec, hal.hand)
+
+    def report(now: Micros, game: str, news: Output | Event) -> None:
+        if isinstance(news, Event):
+            hal.hand.hear(news)
+
+    table = Table(spec, setup.settings, Chance(Random(seed)), setup.servos)
+    daemon = Daemon([table], hal, MemoryStore(), report)
+    daemon.start(now := 0)
+    daemon.on_command(
+        now, spec.game, Command("new", (seating.variant, str(len(bots)), seating.difficulty))
+    )
+    seen: View = {}
+    while now < GIVES_UP_AFTER:
+        daemon.step(now)
+        acted = robots.act(now, daemon)
+        game = daemon.game(spec.game)
+        if (view := game.view()) != seen or acted:
+            if view["winner"]:
+                return Outcome(view["winner"], now)
+            robots.plan(now, think(bots, seen := view))
+        robots.note_chore(now, game.chore)
+        now = max(now, min(daemon.deadline, now + hal.poll_period, robots.deadline))
+    return Outcome(None, GIVES_UP_AFTER)
+
+
+def _seat_bots(spec: GameSpec, levels: Sequence[str], seed: int) -> dict[int, Bot]:
+    bots = {
+        player: spec.new_bot(player, level, Random(f"bot {player} {seed}"))
+        for player, level in enumerate(levels, start=1)
+    }
+    return {player: bot for player, bot in bots.items() if bot}
+
+
+WORTH_A_POOL = 20  # Games. Fewer are over before more processes would have started.
+
+
+def play_games(game: str, options: Options, seating: Seating, seeds: range) -> Iterator[Outcome]:
+    play = partial(_play, game, options.board, tuple(options.set_flags), seating)
+    if len(seeds) < WORTH_A_POOL:
+        yield from map(play, seeds)
+        return
+    pool = ProcessPoolExecutor(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield from pool.map(play, seeds)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _play(
+    game: str, board: str | None, flags: Sequence[str], seating: Seating, seed: int
+) -> Outcome:
+    return play_game(_set_up_once(game, board, flags), seating, seed)
+
+
+@cache
+def _set_up_once(game: str, board: str | None, flags: Sequence[str]) -> Setup:
+    return set_up(registry.spec_type(game), Options(board=board, set_flags=flags))
+
+
+BAR = 40  # Characters, for every game won.
+
+
+def minutes_of(outcomes: Sequence[Outcome]) -> list[float]:
+    return sorted(outcome.duration / MINUTE for outcome in outcomes if outcome.winner)
+
+
+def summarise(game: str, seating: Seating, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    wins = Counter(outcome.winner for outcome in outcomes)
+    minutes = minutes_of(outcomes)
+    return {
+        "game": game,
+        "variant": seating.variant,
+        "difficulty": seating.difficulty,
+        "games": len(outcomes),
+        "unfinished": wins[None],
+        "minutes": _spread(minutes) if minutes else None,
+        "seats": [
+            {"player": seat, "bot": level, "wins": wins[seat], "share": wins[seat] / len(outcomes)}
+            for seat, level in enumerate(seating.levels, start=1)
+        ],
+    }
+
+
+def title_of(summary: dict[str, Any]) -> str:
+    return (
+        "{game}, {variant}, {difficulty}: {games:,} played, {unfinished:,} unfinished".format_map(
+            summary
+        )
+    )
+
+
+def lines_of(summary: dict[str, Any]) -> Iterator[str]:
+    yield title_of(summary)
+    if summary["minutes"]:
+        yield (
+            "Minutes a game: mean {mean:.1f}, median {median:.1f}, "
+            "5% to 95% {p5:.1f} to {p95:.1f}, longest {longest:.1f}"
+        ).format_map(summary["minutes"])
+    for seat in summary["seats"]:
+        bar = "#" * round(seat["share"] * BAR)
+        yield "  player {player}  {bot:<7}{wins:>7,} won {share:>7.1%}  ".format_map(seat) + bar
+
+
+def _spread(ordered: Sequence[float]) -> dict[str, float]:
+    figures = {
+        "mean": mean(ordered),
+        "median": median(ordered),
+        "p5": ordered[len(ordered) * 5 // 100],
+        "p95": ordered[len(ordered) * 95 // 100],
+        "longest": ordered[-1],
+    }
+    return {name: round(figure, 2) for name, figure in figures.items()}
+
+
+FORMATS = (".png", ".svg", ".pdf")
+BINS = 30
+
+
+class Plot:
+    def __init__(self, path: Path) -> None:
+        """Whatever would keep it from being drawn is told now, before the games are played."""
+        if fold(path.suffix) not in FORMATS:
+            raise BadInput(f"{path}: end the plot's name with one of {', '.join(FORMATS)}.")
+        if not path.parent.is_dir():
+            raise BadInput(f"{path}: there is no such folder. Make it, or name another.")
+        with explained("matplotlib", f"Install ludopi's extra `plot`: {PIP} install '.[plot]'"):
+            from matplotlib.figure import Figure
+        self._path = path
+        self._figure = Figure(figsize=(9, 3.8), layout="constrained")
+
+    def draw(self, summary: dict[str, Any], minutes: Sequence[float]) -> None:
+        self._figure.suptitle(title_of(summary))
+        lengths, wins = self._figure.add_subplot(1, 2, 1), self._figure.add_subplot(1, 2, 2)
+        lengths.hist(minutes, bins=BINS)
+        lengths.set(xlabel="minutes", ylabel="games", title="Length")
+        seats = summary["seats"]
+        names = [f"player {seat['player']}\n{seat['bot']}" for seat in seats]
+        wins.bar_label(wins.bar(names, [100 * seat["share"] for seat in seats]), fmt="%.1f%%")
+        wins.axhline(100 / len(seats), color="grey", linestyle="--", zorder=0)
+        wins.margins(y=0.15)
+        wins.set(ylabel="% of the games", title="Wins by seat (dashed: even)")
+        try:
+            self._figure.savefig(self._path)
+        except OSError as error:
+            raise BadInput(f"{self._path}: {error.strerror}. Name a file you may write.") from None
+
+
+MOST_GAMES = 100_000
+
+
+def play(flags: Namespace) -> int:
+    with located("--game"):
+        game = registry.spec_type(flags.game)
+    with located("--games"):
+        seeds = range(flags.seed, flags.seed + parse_whole(flags.games, 1, MOST_GAMES))
+    options = Options(board=flags.board, set_flags=flags.set)
+    seating = _read_seating(set_up(game, options).spec, flags)
+    plot = Plot(flags.plot) if flags.plot else None
+
+    games = play_games(game.game, options, seating, seeds)
+    outcomes = list(tqdm(games, total=len(seeds), unit="game", leave=False, disable=None))
+
+    summary = summarise(game.game, seating, outcomes)
+    print(json.dumps(summary) if flags.json else "\n".join(lines_of(summary)))
+    if plot:
+        plot.draw(summary, minutes_of(outcomes))
+    for seed, outcome in zip(seeds, outcomes, strict=True):
+        if not outcome.winner:
+            raise CheckFailed(
+                f"a game had no winner after {GIVES_UP_AFTER // HOUR} hours. "
+                f"Play it alone with --seed {seed} --games 1."
+            )
+    return 0
+
+
+def _read_seating(spec: GameSpec, flags: Namespace) -> Seating:
+    if not spec.bot_variants:
+        raise BadInput(f"{spec.game} has no bots on this board. Choose another game or board.")
+    with located("--bots"):
+        levels = [choose("bot", word, LEVELS) for word in flags.bots.replace(",", " ").split()]
+        if len(levels) not in PLAYER_COUNTS:
+            raise BadInput("name a bot for each of 2 to 4 seats, like strong,gentle.")
+    with located("--variant"):
+        variant = choose("variant", flags.variant or spec.bot_variants[0], spec.bot_variants)
+    return Seating(variant, flags.difficulty, levels)

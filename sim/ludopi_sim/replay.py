@@ -1,0 +1,309 @@
+"""`ludopi replay`: read a recording, turn it into a scenario, play that, and compare the two."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Set
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ludopi import registry
+from ludopi.cli.terminal import complain, warn
+from ludopi.core.daemon import MemoryStore
+from ludopi.core.events import Event
+from ludopi.core.game import GameSpec
+from ludopi.core.hal import Output
+from ludopi.errors import BadInput, CheckFailed, located
+from ludopi.store.durable import open_private
+from ludopi.store.recording import FORMAT, STOP, Encoder, Entry
+from ludopi.story import as_typed
+from ludopi.text.files import KIB, LARGEST_TOML, read_text
+from ludopi.text.parse import parse_whole, printable
+from ludopi.units import HOUR, MS, SECOND, Micros
+from ludopi_sim import steps
+from ludopi_sim.scenario import LONGEST_WAIT, Options, StepReader, read_game
+from ludopi_sim.simulation import Simulation, VirtualClock
+from ludopi_sim.steps import Line
+from ludopi_sim.transcript import Transcript, on_stdout
+
+LARGEST_RECORDING = 8192 * KIB
+LONGEST_TIME: Micros = 100_000 * HOUR
+START_VERBS = ("set", "servo", "saved", "midway", "close", "open", "fault", "recover")
+INPUT_VERBS = ("close", "open", "fault", "recover", "lag", "command", "disk", STOP)
+DRAW_VERBS = ("hot", "dice", "lots")
+
+
+@dataclass
+class Part:
+    where: str
+    game: str
+    date: str
+    began_at: Micros
+    start: list[str]
+    board: str
+    entries: list[tuple[str, Entry]] = field(default_factory=list)  # Each with its file and line.
+
+    @property
+    def length(self) -> Micros:
+        length: Micros = self.entries[-1][1]["t"] if self.entries else 0
+        return length
+
+    @property
+    def has_play(self) -> bool:
+        return any(entry.get("in", STOP) != STOP or "crashed" in entry for _, entry in self.entries)
+
+
+def read_parts(path: Path, warn: Callable[[str], None]) -> list[Part]:
+    parts: list[Part] = []
+    part: Part | None = None
+    fix = "Name a file such as alarme.recording, from the state directory of `ludopi run`."
+    for number, text in enumerate(_text_of(path).split("\n"), start=1):
+        if not (text := text.strip()):
+            continue
+        where, line = f"{path}:{number}", _parse(text)
+        if isinstance(format_number := line.get("format"), int) and format_number > FORMAT:
+            part, fix = None, "It is from a newer ludopi: upgrade this one."
+            if parts:
+                warn(f"{where}: this part is from a newer ludopi, and is left out.")
+        elif heading := _heading(where, line):
+            parts.append(part := heading)
+        elif part and _is_entry(line, earliest=part.length):
+            part.entries.append((where, line))
+        elif part:
+            warn(f"{where}: this line is cut short or damaged, so its part ends before it.")
+            part = None
+    if not parts:
+        raise BadInput(f"{path}: this is no recording that can be read. {fix}")
+    return parts
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return read_text(path, LARGEST_RECORDING)
+    except BadInput:
+        is_readable = os.access(path, os.R_OK) and path.is_file()
+        if not is_readable or path.stat().st_size > LARGEST_RECORDING:
+            raise
+        return path.read_bytes().decode(errors="replace")  # A power cut can leave zeros in it.
+
+
+def _parse(text: str) -> Entry:
+    try:
+        line = json.loads(text) if text.startswith("{") else {}
+    except (ValueError, RecursionError):
+        return {}
+    return dict(line)
+
+
+def _heading(where: str, line: Entry) -> Part | None:
+    match line:
+        case {
+            "format": 1,
+            "game": str(game),
+            "date": str(date),
+            "t": int(began_at),
+            "start": list(start),
+            "board": str(board),
+        } if _are_steps(start, START_VERBS) and game.isidentifier() and date.isprintable():
+            return Part(where, game, date, min(max(began_at, 0), LONGEST_TIME), start, board)
+    return None
+
+
+def _is_entry(line: Entry, earliest: Micros) -> bool:
+    match {"in": STOP, "draws": [], "events": []} | line:
+        case {"t": int(moment), "in": step, "draws": list(draws), "events": list(events)}:
+            return (
+                earliest <= moment <= LONGEST_TIME
+                and _are_steps([step], INPUT_VERBS)
+                and _are_steps(draws, DRAW_VERBS)
+                and all(isinstance(event, dict) and "event" in event for event in events)
+            )
+    return False
+
+
+def _are_steps(texts: list[object], verbs: tuple[str, ...]) -> bool:
+    return all(
+        isinstance(text, str) and text.isprintable() and text.partition(" ")[0] in verbs
+        for text in texts
+    )
+
+
+# The real table's pieces moved as they did, and its disk took as long as it did.
+AS_RECORDED = ("physics off", "disk slow")
+
+
+def game_line(part: Part, board_file: Path) -> str:
+    """A board that is no stock one is written to that file."""
+    with located(part.where):
+        stock = registry.boards_of(registry.spec_type(part.game))
+    name = next((n for n in stock if read_text(stock[n], LARGEST_TOML) == part.board), None)
+    if part.board and not name:
+        _create(board_file, part.board)
+        name = board_file.name
+    return f"game {part.game} on {name}" if name else f"game {part.game}"
+
+
+def lines_of(part: Part, *, expecting: bool) -> Iterator[Line]:
+    """All that follows `game`, each with the recording's line that it comes from."""
+    for text in (*AS_RECORDED, *part.start):
+        yield Line(part.where, text)
+    now: Micros = 0
+    for where, entries in _moments(part):
+        first = entries[0]
+        draws = [draw for entry in entries for draw in entry.get("draws", ())]
+        waits = _waits(first["t"] - now)
+        if "in" not in first:
+            texts = [*draws, *(waits or ["wait 0ms"])]
+        else:
+            texts = [*waits, *draws, *([] if first["in"] == STOP else [first["in"]])]
+        if expecting:
+            texts += [_expectation(event) for entry in entries for event in entry.get("events", ())]
+        now = first["t"]
+        yield from (Line(where, text) for text in texts)
+
+
+def write_scenario(part: Part, path: Path) -> None:
+    if path.exists():
+        raise _taken(path)
+    board_file = path.with_name(f"{path.stem.replace('#', '').strip()}-board.toml")
+    lines = [f"# Recorded on {part.date}.", game_line(part, board_file)]
+    lines += [line.text for line in lines_of(part, expecting=True)]
+    _create(path, "\n".join([*lines, "disk fast\n"]))  # For whoever writes on from here.
+
+
+def _moments(part: Part) -> list[tuple[str, list[Entry]]]:
+    """An entry with no input follows at once from one of the same time, so it is drawn for too."""
+    moments: list[tuple[str, list[Entry]]] = [(part.where, [{"t": 0}])]  # The power comes on.
+    for where, entry in part.entries:
+        if "in" in entry or entry["t"] != moments[-1][1][0]["t"]:
+            moments.append((where, []))
+        moments[-1][1].append(entry)
+    return moments
+
+
+def _waits(duration: Micros) -> list[str]:
+    whole, rest = divmod(duration, LONGEST_WAIT)
+    spans = [LONGEST_WAIT] * whole + [rest] * bool(rest)
+    return [f"wait {span / MS:.3f}".rstrip("0").rstrip(".") + "ms" for span in spans]
+
+
+def _expectation(event: Entry) -> str:
+    pairs = (f"{field}={as_typed(value)}" for field, value in event.items() if field != "event")
+    return " ".join(printable(" ".join(["expect", str(event["event"]), *pairs])).split())
+
+
+def _create(path: Path, text: str) -> None:
+    try:
+        with open_private(path, "xb") as file:
+            file.write(text.encode(errors="replace"))
+    except FileExistsError:
+        raise _taken(path) from None
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}. Name a file that you may write.") from None
+
+
+def _taken(path: Path) -> BadInput:
+    return BadInput(f"{path}: this file exists already. Remove it, or give another name.")
+
+
+class Shifted:
+    """Tells the times that the daemon's own log told."""
+
+    def __init__(self, transcript: Transcript, by: Micros) -> None:
+        self._transcript = transcript
+        self._by = by
+
+    def step(self, now: Micros, step: steps.Step) -> None:
+        self._transcript.step(now + self._by, step)
+
+    def news(self, now: Micros, news: Output | Event, closed: Set[str]) -> None:
+        self._transcript.news(now + self._by, news, closed)
+
+
+def replay(
+    part: Part, title: str, options: Options, transcript_for: Callable[[GameSpec], Transcript]
+) -> None:
+    """Raise CheckFailed where the simulator first does otherwise."""
+    reader = _reader_for(part, options)
+    script = list(reader.read(lines_of(part, expecting=False)))
+    spec, replayed = reader.setup.spec, list[Entry]()
+    encoder = Encoder(spec, replayed.append)
+    transcript = Shifted(transcript_for(spec), part.began_at)
+    simulation = Simulation(
+        reader.setup, options, VirtualClock(), MemoryStore(), transcript, encoder
+    )
+    transcript.step(0, steps.Mark(title))
+    for line, step in script:
+        simulation.do(line, step)
+    last = part.entries[-1][1] if part.entries else {}
+    if last.get("in") == STOP:
+        simulation.stop()
+    elif last.keys() == {"t", "sum"}:
+        replayed.append(encoder.last_entry(part.length))
+    _compare(part, replayed)
+
+
+def _reader_for(part: Part, options: Options) -> StepReader:
+    with TemporaryDirectory() as folder:
+        board_file = Path(folder, "board.toml")
+        first = Line("its board", game_line(part, board_file))
+        with located(part.where):
+            return StepReader(read_game(iter([first]), str(board_file), options), options)
+
+
+def _compare(part: Part, replayed: list[Entry]) -> None:
+    """A recording that was cut short may lack what followed at once from its last entry."""
+    since = 0
+    for number, (where, entry) in enumerate(part.entries):
+        instead = json.loads(json.dumps(replayed[number])) if number < len(replayed) else {}
+        if "crashed" not in entry and instead != entry:
+            span = [f"{(part.began_at + t) / SECOND:.3f} s" for t in (since, entry["t"])]
+            raise CheckFailed(
+                f"{where}: the replay differs between {' and '.join(span)}. "
+                f"{_difference(entry, instead)} If another release recorded this, replay it there."
+            )
+        since = entry["t"]
+
+
+def _difference(entry: Entry, instead: Entry) -> str:
+    if entry | {"sum": 0} == instead | {"sum": 0}:
+        return "The events are the same, but not the outputs."
+    recorded, replayed = (json.dumps(each.get("events", [])) for each in (entry, instead))
+    return f"The table gave {recorded}, and the simulator {replayed}."
+
+
+def run(flags: Namespace) -> int:
+    parts = dict(enumerate(read_parts(flags.file, warn), start=1))
+    chosen = _choose(parts, flags)
+    if flags.scenario:  # First, since the replay of a crash will crash.
+        write_scenario(parts[chosen[0]], flags.scenario)
+        complain(f"Part {chosen[0]} is written to {flags.scenario}.")
+    differences = []
+    for number in chosen:
+        part = parts[number]
+        for where in (where for where, entry in part.entries if "crashed" in entry):
+            warn(f"{where}: the daemon stopped on an error here.")
+        try:
+            title = f"part {number} of {len(parts)}, {part.date}"
+            replay(
+                part, title, Options(set_flags=flags.set), partial(on_stdout, flags, flushing=False)
+            )
+        except CheckFailed as difference:
+            differences.append(str(difference))
+    if differences:
+        raise CheckFailed("\n".join(differences))
+    sys.stdout.flush()
+    complain("The simulator gave the very outputs and events that were recorded.")
+    return 0
+
+
+def _choose(parts: dict[int, Part], flags: Namespace) -> list[int]:
+    if flags.part is not None:
+        with located("--part"):
+            return [parse_whole(flags.part, 1, len(parts))]
+    if flags.scenario:
+        return [max(parts, key=lambda number: (parts[number].has_play, number))]
+    return list(parts)

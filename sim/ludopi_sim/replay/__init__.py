@@ -1,1 +1,0 @@
-"""Play a recording of `ludopi run` on the simulator."""

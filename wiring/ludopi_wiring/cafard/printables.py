@@ -1,0 +1,179 @@
+"""Panic Cafard's templates: the kitchen's box, the servos' mount, cutlery, menus and the bug."""
+
+from collections.abc import Mapping
+from itertools import product
+from math import dist
+from typing import NamedTuple
+
+from ludopi.art import CREAM, INK, SQUARE, disc, sprite, tag
+from ludopi.games.cafard import parts
+from ludopi.games.cafard.art import FLOOR, draw_kitchen
+from ludopi.games.cafard.board import GRID, Kitchen, Menu, Utensil
+from ludopi.games.cafard.spec import CafardSpec
+from ludopi.kit.dimensions import Dimensions
+from ludopi.kit.kit import Kit
+from ludopi_wiring.printables.box import Hole, Lid, Pawn, Shape, box_templates, pawn_template
+from ludopi_wiring.printables.drawing import (
+    At,
+    Crop,
+    Drawing,
+    Template,
+    cross,
+    hole,
+    label,
+    moved,
+    rectangle,
+)
+
+# Its narrow foot clears the cutlery, and its wide top makes it too large to swallow.
+BUG = Pawn("bug", "#ffe27a", Shape(foot=0.54, top=0.98, height=1.2))
+HORN = 8  # The hole for its hub.
+SCREW = 1.5
+BEYOND_SERVOS = 16
+COURSE = 29  # The room for one food on a menu.
+
+
+def kitchen_templates(kit: Kit, spec: CafardSpec) -> list[Template]:
+    sizes, kitchen = kit.build, spec.kitchen
+    picture = draw_kitchen(kitchen)
+    crop = Crop(0, 0, picture.width, picture.height, sizes.square)
+    width, height, floor = crop.draw(picture)
+    spots = {name: crop.place(spot) for name, spot in picture.spots.items()}
+    pivots = {parts.SERVO[name]: spots[parts.SERVO[name]] for name in kitchen.utensils}
+    controls = draw_button_strip(kitchen, sizes, corner=((width - WIDTH) / 2, height))
+    ground = tag("rect", width=width, height=height + HEIGHT, fill=CREAM)
+    lid = Lid(
+        face=Drawing(width, height + HEIGHT, ground + floor + controls.svg),
+        reeds={name: spot for name, spot in spots.items() if name not in pivots},
+        holes={name: Hole(pivot, HORN) for name, pivot in pivots.items()} | controls.holes,
+        motors={parts.MOTOR: _free_corner(crop, list(pivots.values()))},
+    )
+    cutlery = [_utensil(utensil, sizes.square) for utensil in kitchen.utensils.values()]
+    menus = [_menu(menu, has_arrow=menu == kitchen.menus[0]) for menu in kitchen.menus]
+    return [
+        *box_templates(kit, lid),
+        *([_mount(pivots, width, sizes)] if pivots else []),
+        Template(
+            "Cutlery and menus",
+            "Glue this on stiff card, and cut along the outlines. Each utensil is glued on a horn, "
+            "with its number over the shaft. Fit it while its servo is at its start, lying as its "
+            "label says: horizontal is along a row.",
+            [*cutlery, *menus],
+        ),
+        pawn_template([BUG], sizes),
+    ]
+
+
+def _free_corner(crop: Crop, pivots: list[At]) -> At:
+    """The most central corner that four squares share, and that no servo lies under."""
+    corners = [
+        crop.place((FLOOR.left + column * SQUARE, FLOOR.top + row * SQUARE))
+        for column, row in product(range(1, GRID.columns), range(1, GRID.rows))
+    ]
+    middle = corners[len(corners) // 2]
+    free = [at for at in corners if all(dist(at, pivot) > 1.2 * crop.square for pivot in pivots)]
+    return min(
+        free or [at for at in corners if at not in pivots],
+        key=lambda at: round(dist(at, middle), 3),
+    )
+
+
+def _mount(pivots: Mapping[str, At], box_width: float, sizes: Dimensions) -> Template:
+    """One deck holds every servo. It touches three walls, which line it up with the top."""
+    width = box_width - 2 * sizes.wall
+    height = max(y for _, y in pivots.values()) + BEYOND_SERVOS
+    svg = rectangle("cut", (0, 0), width, height) + label("back wall", (width / 2, 6), "large")
+    middle = sizes.servo_length / 2 - sizes.servo_shaft
+    window = rectangle(
+        "cut", (-sizes.servo_shaft, -sizes.servo_width / 2), sizes.servo_length, sizes.servo_width
+    )
+    screws = "".join(hole((middle + side * sizes.servo_screws / 2, 0), SCREW) for side in (-1, 1))
+    for name, (x, y) in pivots.items():
+        words = label(parts.short_name(name), (middle, -sizes.servo_width / 2 - 2), "large")
+        seat = window + screws + cross((0, 0), 4) + words
+        svg += "\n" + moved((x - sizes.wall, y - sizes.wall), seat, data_mount=name)
+    tall = sizes.depth - sizes.servo_neck - sizes.wall
+    words = label(f"leg, cut 2: {height:g} x {tall:g} mm", (height / 2, tall / 2 + 1))
+    leg = Drawing(height, tall, rectangle("cut", (0, 0), height, tall) + words)
+    note = (
+        f"Cut it from board {sizes.wall:g} mm thick. Glue a leg flat against each side wall, "
+        "and lay the deck on them, print up, against the back wall. Drop each servo in from "
+        "above with its shaft where the cross was, and screw its tabs down."
+    )
+    return Template("Servo mount", note, [Drawing(width, height, svg), leg])
+
+
+def _utensil(utensil: Utensil, square: float) -> Drawing:
+    length, width = 1.8 * square, 0.38 * square
+    x, y = length / 2, width / 2
+    svg = tag("use", href=f"#{utensil.kind}", y=-0.01 * square, width=length, height=0.4 * square)
+    svg += rectangle("cut", (0, 0), length, width, rx=width / 6, data_utensil=utensil.name)
+    svg += disc((x, y), 3, fill="#ffd45e") + label(utensil.name[1:], (x, y + 1.4), "large")
+    return Drawing(
+        length, width + 4, svg + label(f"{utensil.name}: {utensil.starts}", (x, width + 3))
+    )
+
+
+def _menu(menu: Menu, *, has_arrow: bool) -> Drawing:
+    """Its foods in order, and then the way home."""
+    width, height = 5 * COURSE + 22, 32
+    y = height / 2
+    svg = tag("rect", width=width, height=height, rx=4, fill=CREAM, stroke=INK, stroke_width=0.6)
+    first = sprite("arrow", (0, 0), 20, color="#2e9e5b") if has_arrow else sprite("bug", (0, 0), 15)
+    svg += moved((11, y), first, angle=90)
+    for course, place in enumerate((*menu, parts.HOLE)):
+        x = 20 + COURSE * (course + 0.5)
+        svg += sprite(place, (x, y), 22)
+        if course:
+            svg += moved((x - COURSE / 2, y), sprite("arrow", (0, 0), 7, color=INK), angle=90)
+    return Drawing(width, height, tag("g", svg, class_="menu"))
+
+
+WIDTH, HEIGHT = 158, 96
+ROW = 29
+LIGHTS = (
+    {parts.PLAYER_LIGHT[player]: f"player-{player}" for player in parts.PLAYERS},
+    {parts.LIGHT[kind]: f"face-{kind}" for kind in parts.KINDS} | {parts.LIGHT[parts.HOLE]: "hole"},
+    {parts.LIGHT[food]: food for food in parts.FOODS},
+)
+
+
+class ButtonStrip(NamedTuple):
+    svg: str
+    holes: dict[str, Hole]
+
+
+def draw_button_strip(kitchen: Kitchen, sizes: Dimensions, corner: At) -> ButtonStrip:
+    left, top = corner[0], corner[1] + 3
+    svg = "".join(
+        tag(
+            "rect",
+            x=left + x,
+            y=top,
+            width=width,
+            height=3 * ROW + 1,
+            rx=4,
+            fill=fill,
+            stroke=INK,
+            stroke_width=0.6,
+        )
+        for x, width, fill in ((0, 68, "#c5e8dc"), (70, 27, "#ffe27a"), (99, 59, "#fff"))
+    )
+    holes = {}
+    for number, name in enumerate(parts.UTENSILS, 1):
+        row, column = divmod(number - 1, 3)  # As on the floor, u1 is at the bottom left.
+        x, y = left + 12 + 22 * column, top + ROW * (2 - row)
+        if name in kitchen.utensils:
+            svg += sprite(f"face-{kitchen.utensils[name].kind}", (x + 3, y + 6), 9)
+        svg += label(str(number), (x - 3, y + 7.5), "large")
+        holes[parts.BUTTON[name]] = Hole((x, y + 19.5), sizes.button)
+    for row, (name, picture) in enumerate(((parts.ROLL, "die"), (parts.CHEF, "chef"))):
+        x, y = left + 83.5, top + 1.5 * ROW * row
+        svg += sprite(picture, (x, y + 12), 18)
+        holes[parts.BUTTON[name]] = Hole((x, y + 31), sizes.button)
+    for row, lights in enumerate(LIGHTS):
+        for column, (name, picture) in enumerate(lights.items()):
+            x, y = left + 107.5 + 14 * column, top + ROW * row
+            svg += sprite(picture, (x, y + 9), 12)
+            holes[name] = Hole((x, y + 21), sizes.light)
+    return ButtonStrip(svg, holes)

@@ -1,0 +1,137 @@
+"""A Pi's or a Pico's forty pins with what goes on each, and the leads from them to each circuit."""
+
+import re
+import subprocess
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from hashlib import sha256
+from html import escape
+from itertools import cycle
+
+from wireviz.DataClasses import Metadata, Options, Tweak
+from wireviz.Harness import Harness
+
+from ludopi.errors import Unavailable
+from ludopi.kit.pins import GROUND, PI, THREE_VOLTS, Header, Pin, all_pins
+from ludopi.text.parse import printable
+from ludopi_wiring.circuits import Circuit, CircuitKind
+from ludopi_wiring.drawings.paper import BLUE, FAINT, GREEN, INK, ORANGE, PALE, RED, Anchor, Paper
+
+ROWS, PITCH = 20, 0.72
+POWER_COLOURS = {GROUND: INK, THREE_VOLTS: ORANGE}
+BOARD_GREEN = "#dcefe0"
+KEY = "Blue is a switch's wire, green an output's, black is ground, orange 3.3 V and red 5 V."
+
+
+def draw_header(header: Header, circuits: Sequence[Circuit]) -> Paper:
+    paper = Paper(f"The {header.name}'s pins, from above", KEY)
+    half_width = 0.36 if header is PI else 1.5
+    paper.box((-half_width - 0.45, 0.5), (half_width + 0.45, 0.2 - ROWS * PITCH), BOARD_GREEN)
+    if header is PI:
+        paper.text((0, 0.9), "the SD card's end", "middle", FAINT)
+        paper.notes.append(
+            "The board's edge is on the right, along the even pins. Pin 1 has a square pad "
+            "underneath. Never let a 5V pin touch another."
+        )
+    else:
+        paper.box((-0.6, 0.8), (0.6, -0.2))
+        paper.text((0, 0.3), "USB", "middle")
+    uses, colours = _uses(circuits)
+    for pin in all_pins(header):
+        side, place = _place(header, pin)
+        x, y = side * half_width, -place * PITCH
+        anchor: Anchor = "start" if side > 0 else "end"
+        is_used = pin in uses
+        colour = colours.get(pin, FAINT)
+        paper.dot((x, y), colour if is_used else "white", 0.28, rim=colour)
+        paper.text((x, y), str(pin.number), "middle", PALE if is_used else FAINT, size=10)
+        paper.text((x + side * 0.65, y), pin.name, anchor, colour, size=11)
+        if is_used:
+            paper.text((x + side * 2.2, y), ", ".join(uses[pin]), anchor)
+    return paper
+
+
+def _place(header: Header, pin: Pin) -> tuple[int, int]:
+    """Left (-1) or right, and how far down. A Pi's numbers zigzag, and a Pico's go round."""
+    if header is PI:
+        return (-1 if pin.number % 2 else 1), (pin.number - 1) // 2
+    return (-1, pin.number - 1) if pin.number <= ROWS else (1, 2 * ROWS - pin.number)
+
+
+def _uses(circuits: Sequence[Circuit]) -> tuple[dict[Pin, list[str]], dict[Pin, str]]:
+    uses: dict[Pin, list[str]] = defaultdict(list)
+    colours = {}
+    for circuit in circuits:
+        for name, pin in circuit.signals.items():
+            uses[pin].append(name)
+            colours[pin] = (
+                BLUE if circuit.kind in (CircuitKind.MATRIX, CircuitKind.SWITCHES) else GREEN
+            )
+        for name, pin in circuit.power.items():
+            uses[pin].append(circuit.kind.value if uses[pin] else f"for the {circuit.kind.value}")
+            colours[pin] = POWER_COLOURS.get(name, RED)
+    return uses, colours
+
+
+SIGNAL_COLOURS = ("YE", "GN", "BU", "VT", "GY", "WH")
+LEAD_COLOURS = {GROUND: "BK", THREE_VOLTS: "OG"}
+FAR_ENDS = {
+    CircuitKind.LEDS: "the LEDs' resistors",
+    CircuitKind.BUZZER: "the buzzer's circuit",
+    CircuitKind.MOTOR: "the motor's circuit",
+    CircuitKind.SERVOS: "the servos' signals",
+    CircuitKind.CHAIN: "the level shifter",
+}
+LAYOUT = {"ranksep": "0.7", "pad": "0.25", "labelloc": "t", "labeljust": "l", "fontsize": "19"}
+INSTALL_GRAPHVIZ = "Install it with `sudo apt install graphviz`, or from graphviz.org."
+
+
+def draw_harness(title: str, circuits: Sequence[Circuit]) -> str:
+    options = Options(fontname="Arial,sans-serif", color_mode="full")
+    harness = Harness(Metadata(), options, Tweak(override={"graph": LAYOUT | {"label": title}}))
+    for number, circuit in enumerate(reversed(circuits)):  # Graphviz stacks them from the bottom.
+        _add_lead(harness, circuit, number)
+    return _render(re.sub(r"(?m)^// .*\n", "", harness.graph.source))
+
+
+def _add_lead(harness: Harness, circuit: Circuit, number: int) -> None:
+    board, lead, far_end = f"X{number}", f"W{number}", f"Y{number}"
+    wires = [*circuit.signals.items(), *circuit.power.items()]
+    colours = [colour for colour, _ in zip(cycle(SIGNAL_COLOURS), circuit.signals)]
+    colours += [LEAD_COLOURS.get(name, "RD") for name in circuit.power]
+    plain = {"show_name": False, "show_pincount": False}
+    harness.add_connector(
+        board,
+        type=f"<b>{circuit.header.name}</b>",
+        pins=[f"pin {pin.number}" for _, pin in wires],
+        pinlabels=[pin.name for _, pin in wires],
+        **plain,
+    )
+    harness.add_cable(lead, colors=colours, show_name=False, show_wirecount=False)
+    harness.add_connector(
+        far_end,
+        type=f"<b>to {FAR_ENDS.get(circuit.kind, f'the {circuit.kind.value}')}</b>",
+        pinlabels=[_as_text(name) for name, _ in wires],
+        **plain,
+    )
+    for place, (_, pin) in enumerate(wires, start=1):
+        harness.connect(board, f"pin {pin.number}", lead, place, far_end, place)
+
+
+def _as_text(name: str) -> str:
+    """Graphviz reads a label as HTML, and then reads its backslashes."""
+    return escape(printable(name)).replace("\\", "\\\\")
+
+
+@cache
+def _render(source: str) -> str:
+    """The picture varies with Graphviz and the fonts. Its stamp varies only with what is drawn."""
+    try:
+        dot = subprocess.run(["dot", "-Tsvg"], input=source, capture_output=True, encoding="utf-8")
+    except OSError:
+        raise Unavailable(f"the program dot, of Graphviz, is missing. {INSTALL_GRAPHVIZ}") from None
+    if dot.returncode or "<svg" not in (svg := dot.stdout):
+        raise Unavailable(f"Graphviz could not draw ({dot.stderr.strip()}). {INSTALL_GRAPHVIZ}")
+    picture = re.sub(r"<!--.*?-->\n|<title>.*?</title>\n", "", svg[svg.index("<svg") :])
+    return f"<!-- drawn from {sha256(source.encode()).hexdigest()} -->\n{picture}"
