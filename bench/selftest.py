@@ -48,7 +48,7 @@ class Trial(NamedTuple):
         named = Counter((each.kind, frozenset(each.parts)) for each in self.findings)
         return named == Counter((NAMED_AS[kind], frozenset(parts)) for kind, parts in self.faults)
 
-    def findings_once_mended(self, path: Path) -> list[Finding]:
+    def findings_once_fixed(self, path: Path) -> list[Finding]:
         path.write_bytes(Path(self.kit.source).read_bytes())
         edits = {key: value for each in self.findings for key, value in each.edits.items()}
         KitFile(load_kit(str(path))).change(edits)
@@ -82,18 +82,18 @@ def random_faults(count: int, kinds: Sequence[str]) -> Iterator[tuple[Kit, Miswi
 
 
 def report(share: int) -> None:
-    tried, named, mended = Counter[str](), Counter[str](), Counter[str]()
+    tried, named, fixed = Counter[str](), Counter[str](), Counter[str]()
     with TemporaryDirectory() as folder:
         for seed, (kit, fault) in enumerate(random_faults(FAULTS // share, list(NAMED_AS))):
             result = trial(kit, fault, seed=seed, noisy=True)
             tried[fault.kind] += 1
             named[fault.kind] += result.is_right
             if fault.kind in SWAPS:
-                mended[fault.kind] += not result.findings_once_mended(Path(folder, "kit.toml"))
-    print("\n| fault | tables | named, with its place and nothing else | clean once mended |")
+                fixed[fault.kind] += not result.findings_once_fixed(Path(folder, "kit.toml"))
+    print("\n| fault | tables | named, with its place and nothing else | clean once fixed |")
     print("| --- | --- | --- | --- |")
     for kind, count in tried.items():
-        print(f"| {kind} | {count} | {named[kind]} | {mended.get(kind, '')} |")
+        print(f"| {kind} | {count} | {named[kind]} | {fixed.get(kind, '')} |")
     kits, count = list(map(stock_kit, stock_kits())), SOUND_TABLES // share
     clean = sum(trial(kits[n % len(kits)], seed=n, noisy=True).is_right for n in range(count))
     print(f"| none | {count} | {clean} | |")

@@ -5,7 +5,6 @@ from collections.abc import Sequence, Set
 from random import Random
 
 from ludopi import registry
-from ludopi.bots import think
 from ludopi.core.events import Event
 from ludopi.core.game import GENTLE, Carry
 from ludopi.core.hal import Output
@@ -38,7 +37,7 @@ class Home:
         self._reader = StepReader(setup, options)
         assignments = map(Assignment.parse, options.set_flags)
         self._recorder = Recorder(spec, assignments, setup.servos, store)
-        self.simulation = Simulation(setup, options, self.clock, store, self, self._recorder)
+        self.simulation = Simulation(setup, options, self.clock, store, self, [self._recorder])
         bots = {n: spec.new_bot(n, GENTLE, Random(f"{n} {options.seed}")) for n in PLAYERS}
         self._bots = {player: bot for player, bot in bots.items() if bot}
 
@@ -48,14 +47,15 @@ class Home:
 
     def next_move(self) -> Sequence[str]:
         """What people who know the rules would do now."""
-        game, closed = self.simulation.game, self.simulation.closed
+        game, closed = self.simulation.game, self.simulation.hal.closed
         if chore := game.chore:
             return [*_moves(chore.open & closed, chore.close - closed), "wait 600ms"]
         view = game.view()
-        decisions = think({n: bot for n, bot in self._bots.items() if n in view["actors"]}, view)
+        bots = (bot for player, bot in self._bots.items() if player in view["actors"])
+        decisions = [decision for bot in bots if (decision := bot.decide(view))]
         if not decisions:
             return ["wait 1s"]
-        after, action = min(decisions.values(), key=lambda decision: decision.after)
+        after, action = min(decisions, key=lambda decision: decision.after)
         if isinstance(action, Carry):
             return [f"wait {after}us", *_moves(closed, {action.switch}), "wait 200ms"]
         return [f"wait {after}us", str(step_for(action, self.spec.verbs))]

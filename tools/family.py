@@ -30,6 +30,7 @@ from ludopi.games.cafard.spec import CafardSpec
 from ludopi.parts.servo import LEFT, RIGHT, START, Servo
 from ludopi.units import HOUR, MS, Micros
 from ludopi_sim import steps
+from ludopi_sim.hal import SimHal
 from ludopi_sim.scenario import Options, Setup, set_up
 from ludopi_sim.simulation import Simulation, VirtualClock
 from ludopi_sim.steps import Line, Step
@@ -118,8 +119,7 @@ CHEF_HOLDS: Micros = 90 * MS
 class Playable(Protocol):
     """A simulation, or whatever else carries out steps."""
 
-    @property
-    def closed(self) -> Set[str]: ...
+    hal: SimHal  # It holds which switches are closed.
 
     def do(self, line: Line, step: steps.Step) -> None: ...
 
@@ -138,7 +138,7 @@ class Hands:
     @property
     def bug(self) -> str | None:
         """The square that it is on."""
-        closed = self._simulation.closed
+        closed = self._simulation.hal.closed
         return next((square for square in GRID.squares if switch_under(square) in closed), None)
 
     def wait(self, shortest_ms: int, longest_ms: int) -> None:
@@ -185,8 +185,8 @@ class Hands:
         for _ in range(self._random.randint(1, 6)):
             square = self._random.choice([self.bug, None]) or self._random.choice(GRID.squares)
             lasts = self._random.randint(5 * MS, 22 * MS)
-            self._do(steps.Glitch(switch_under(square), lasts))
-            self.elapsed += lasts
+            self._simulation.hal.noise.flip(self.elapsed, switch_under(square), (0, lasts))
+            self._wait_until(self.elapsed + lasts)
             self.wait(35, 80)
 
     def pull_plug(self) -> None:

@@ -42,9 +42,8 @@ class Plan:
             return 0
         if servo := self._servos.get(name):
             return servo.pulse(value)
-        return int(
-            round(value if kinds.of(name).signal is PinSignal.PITCH else value * protocol.FULL)
-        )
+        scale = 1 if kinds.of(name).signal is PinSignal.PITCH else protocol.FULL
+        return round(float(value) * scale)
 
     def _record(self, name: str) -> bytes:
         if (chain := self._pico.chain) and name in chain.colours:

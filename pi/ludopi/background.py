@@ -1,14 +1,14 @@
 """Slow work, kept out of the siren's way, and how other threads reach the daemon's loop."""
 
 import socket
-from contextlib import suppress
-from ludopi.core.daemon import Daemon, Listener
-from ludopi.units import NEVER, Micros
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 
+from ludopi.core.daemon import Daemon, Listener
+from ludopi.units import NEVER, Micros
 
 JOBS_BACKLOG = 256
 
@@ -58,7 +58,7 @@ Callback = Callable[[Micros, Daemon], None]
 
 
 class Mailbox(Listener):
-    """Runs callbacks from any thread in the loop: one a step, so switches are read between any two."""
+    """Runs callbacks from any thread in the loop. The switches are read between any two."""
 
     def __init__(self) -> None:
         self._callbacks: deque[Callback] = deque()

@@ -1,4 +1,4 @@
-"""Failures that a user can mend. Each is shown as its message, with no traceback."""
+"""Failures that a user can fix. Each is shown as its message, with no traceback."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -4,16 +4,15 @@ from collections.abc import Iterable, Set
 from random import Random
 
 from ludopi.core.events import Event, Fault, Recovered
+from ludopi.core.game import GameSpec
 from ludopi.core.hal import Output
 from ludopi.games.cafard.board import GRID, LIES, Border, Kitchen, Utensil
 from ludopi.games.cafard.events import Dealt, Resumed
 from ludopi.games.cafard.parts import HUNT, MOTOR, SERVO, switch_under
 from ludopi.games.cafard.spec import CafardSpec
-from ludopi.parts.base import Value
 from ludopi.parts.servo import LEFT, RIGHT, START
 from ludopi.units import MS, NEVER, Micros
-from ludopi_sim.hal import Contacts
-from ludopi_sim.scenario import Setup
+from ludopi_sim.hal import SimHal
 from ludopi_sim.world import Damage, World
 
 DEGREES_PER_MICRO = 60 / (100 * MS)
@@ -28,14 +27,14 @@ class TurningUtensil:
         self.bars: frozenset[Border] = utensil.bars[utensil.starts]
         self._utensil = utensil
         self._angle: float | None = START
-        self._sent_to: Value = None
+        self._sent_to: float | None = None
         self._degrees_over: dict[str, float] = {}  # How far it has turned over the bug, by square.
 
     def find_lying(self, way: str) -> None:
         """An earlier run left it so. Its first pulse will tell at which angle."""
         self._angle, self.bars = None, self._utensil.bars[way]
 
-    def send_to(self, angle: Value) -> None:
+    def send_to(self, angle: float | None) -> None:
         self._sent_to = angle
         if self._angle is None:
             self._angle = angle
@@ -73,10 +72,10 @@ def squares_over(switches: Iterable[str]) -> set[str]:
 
 
 class WanderingBug:
-    def __init__(self, kitchen: Kitchen, contacts: Contacts, random: Random) -> None:
+    def __init__(self, kitchen: Kitchen, hal: SimHal, random: Random) -> None:
         self.deadline: Micros = NEVER
         self._kitchen = kitchen
-        self._contacts = contacts
+        self._hal = hal
         self._random = random
         self._running = self._between_reeds = False
         self._came_from: str | None = None
@@ -92,7 +91,7 @@ class WanderingBug:
         if not (square := REEDS.get(switch)):
             return
         if closed and self._ran_to and self._ran_to != square:
-            self._set_reed(now, self._ran_to, closed=False)
+            self._set_reed(self._ran_to, closed=False)
         if closed or square == self._ran_to:
             self._ran_to, self._between_reeds = None, False
             self._stay(now)
@@ -100,7 +99,7 @@ class WanderingBug:
     def go_on(self, now: Micros, occupied: Set[str], utensils: Iterable[TurningUtensil]) -> None:
         if self._between_reeds and self._ran_to:
             self._between_reeds = False
-            self._set_reed(now, self._ran_to, closed=True)
+            self._set_reed(self._ran_to, closed=True)
         elif square := self._ran_to or (next(iter(occupied)) if len(occupied) == 1 else None):
             barred = frozenset().union(*(utensil.bars for utensil in utensils))
             exits = self._kitchen.exits[square]
@@ -113,47 +112,42 @@ class WanderingBug:
         weights = [TURNING_BACK if way == self._came_from else 1 for way in ways]
         self._came_from, (self._ran_to,) = square, self._random.choices(ways, weights)
         self._between_reeds, self.deadline = True, now + BETWEEN_REEDS
-        self._set_reed(now, square, closed=False)
+        self._set_reed(square, closed=False)
 
     def _stay(self, now: Micros) -> None:
         self.deadline = NEVER
         if self._running:
             self.deadline = now + self._random.randint(SHORTEST_STAY, LONGEST_STAY)
 
-    def _set_reed(self, now: Micros, square: str, *, closed: bool) -> None:
-        self._contacts.set(now, switch_under(square), closed=closed)
+    def _set_reed(self, square: str, *, closed: bool) -> None:
+        self._hal.set_switch(switch_under(square), closed=closed)
 
 
 class KitchenWorld(World):
-    def __init__(self, setup: Setup, contacts: Contacts, random: Random) -> None:
-        super().__init__(setup)
-        assert isinstance(setup.spec, CafardSpec)
-        kitchen = setup.spec.kitchen
-        self._contacts = contacts
+    def __init__(self, spec: GameSpec, hal: SimHal, random: Random, supply: int | None) -> None:
+        super().__init__(spec, hal, random, supply)
+        assert isinstance(spec, CafardSpec)
+        kitchen = spec.kitchen
         self._utensils = {SERVO[name]: TurningUtensil(u) for name, u in kitchen.utensils.items()}
         self._turning: dict[str, TurningUtensil] = {}
-        self._bug = WanderingBug(kitchen, contacts, random)
-        self._now: Micros = 0
+        self._bug = WanderingBug(kitchen, hal, random)
         self._variant: str | None = None
         # A scenario can't say which closed reed has no bug over it, so the table's word is taken.
         self._stuck: set[str] = set()
 
-    @property
-    def deadline(self) -> Micros:
-        return self._bug.deadline
-
-    def drive(self, now: Micros, output: Output) -> None:
-        super().drive(now, output)
+    def on_output(self, output: Output) -> None:
+        super().on_output(output)
         name, value = output
         if name == MOTOR:
-            self._bug.set_running(now, bool(value) and self._variant == HUNT)
+            self._bug.set_running(self.now, bool(value) and self._variant == HUNT)
+            self.deadline = self._bug.deadline
         elif utensil := self._utensils.get(name):
             utensil.send_to(value)
             self._turning[name] = utensil
             if value is None:
                 del self._turning[name]
 
-    def hear(self, event: Event) -> None:
+    def on_event(self, event: Event) -> None:
         match event:
             case Fault(part, "stuck" | "chatter"):
                 self._stuck.add(part)
@@ -168,17 +162,20 @@ class KitchenWorld(World):
                 self._variant, self._stuck = variant, set(map(switch_under, stuck))
 
     def on_touch(self, now: Micros, switch: str, *, closed: bool) -> None:
+        super().on_touch(now, switch, closed=closed)
         self._bug.on_touch(now, switch, closed=closed)
+        self.deadline = self._bug.deadline
 
     def run_to(self, now: Micros) -> None:
+        duration = max(now - self.now, 0)
         super().run_to(now)
-        duration, self._now = now - self._now, now
         for utensil in self._turning.values():
-            if square := utensil.turn_for(duration, self._occupied):
+            if (square := utensil.turn_for(duration, self._occupied)) and self.supply:
                 raise Damage(now, f"utensil {utensil.name} hit the bug on {square}.")
         if now >= self._bug.deadline:
             self._bug.go_on(now, self._occupied, self._utensils.values())
+            self.deadline = self._bug.deadline
 
     @property
     def _occupied(self) -> set[str]:
-        return squares_over(self._contacts.closed - self._stuck)
+        return squares_over(self.hal.closed - self._stuck)

@@ -17,7 +17,7 @@ from ludopi.core.game import DIFFICULTIES, LEVELS, NORMAL, STRONG
 from ludopi.text.files import KIB, decode, read_stream, read_text
 from ludopi.units import NEVER
 from ludopi_sim.scenario import Options, StepReader, read_game
-from ludopi_sim.simulation import Simulation, VirtualClock
+from ludopi_sim.simulation import PacedClock, Simulation, VirtualClock
 from ludopi_sim.steps import LONGEST_LINE, Line, Step, lines_in, numbered
 from ludopi_sim.transcript import on_stdout
 
@@ -33,7 +33,7 @@ def add_command(commands: Commands) -> None:
     parser.add_argument("--board", metavar="FILE|NAME", help="play on this board")
     parser.add_argument("--kit", metavar="FILE|NAME", help="use this kit's board and settings")
     parser.add_argument("--state", type=Path, metavar="DIR", help="save here, and resume from here")
-    parser.add_argument("--reveal", action="store_true", help="show the hot squares")
+    parser.add_argument("--reveal", action="store_true", help="show what players must not see")
     parser.add_argument("--noise", action="store_true", help="add contact bounce and stray spikes")
     parser.add_argument(
         "--realtime", action="store_true", help="use the real clock, and each line as it arrives"
@@ -72,7 +72,7 @@ class ScenarioRun:
             self._simulation = simulation = Simulation(
                 reader.setup,
                 self._options,
-                real or VirtualClock(),
+                PacedClock(real) if real else VirtualClock(),
                 store,
                 on_stdout(flags, reader.setup.spec, flushing=flags.realtime),
             )
@@ -144,7 +144,7 @@ def _selectable_stdin() -> tuple[int, Callable[[], bytes]]:
 
 def add_play_command(actions: Commands) -> None:
     parser = actions.add_parser("play", help="let bots play many games, and report on them")
-    parser.add_argument("--game", required=True, help="alarme or cafard")
+    parser.add_argument("--game", required=True, help="a game that has bots")
     parser.add_argument(
         "--bots",
         default=f"{STRONG},{STRONG}",
@@ -152,7 +152,7 @@ def add_play_command(actions: Commands) -> None:
         help=f"{' or '.join(LEVELS)}, for each of 2 to 4 seats (default: %(default)s)",
     )
     parser.add_argument("--games", default="100", metavar="N", help="default: %(default)s")
-    parser.add_argument("--variant", help="of Panic Cafard: classic, simultaneous or hunt")
+    parser.add_argument("--variant", help="one of the game's (default: its first)")
     parser.add_argument("--difficulty", choices=DIFFICULTIES, type=str.lower, default=NORMAL)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the first game's")
     parser.add_argument("--board", metavar="FILE|NAME", help="play on this board")
@@ -170,7 +170,7 @@ def _play(flags: Namespace) -> int:
 
 def add_replay_command(commands: Commands) -> None:
     parser = commands.add_parser("replay", help="play a recording of `ludopi run` on the simulator")
-    parser.add_argument("file", type=Path, metavar="FILE", help="such as alarme.recording")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a GAME.recording")
     parser.add_argument("--part", metavar="N", help="only this part (default: all)")
     parser.add_argument(
         "--scenario",
@@ -178,7 +178,7 @@ def add_replay_command(commands: Commands) -> None:
         metavar="FILE",
         help="write a part as a scenario (default: the last one with play in it)",
     )
-    parser.add_argument("--reveal", action="store_true", help="show the hot squares")
+    parser.add_argument("--reveal", action="store_true", help="show what players must not see")
     parser.add_play_flags()
     parser.set_defaults(command=_run)
 

@@ -8,10 +8,10 @@ from itertools import islice
 from ludopi.core.events import Event
 from ludopi.core.game import GameSpec
 from ludopi.errors import BadInput, CheckFailed
+from ludopi.parts import kinds
 from ludopi.parts.base import Value
-from ludopi.parts.kinds import off_value
 from ludopi.story import as_typed
-from ludopi.text.parse import choose, fold, parse_number, parse_whole, quote
+from ludopi.text.parse import choose, fold, parse_whole, quote
 from ludopi.units import SECOND, Micros
 from ludopi_sim.steps import Expect, ExpectEvent, ExpectOutput
 
@@ -27,10 +27,16 @@ def read_expectation(words: list[str], spec: GameSpec) -> Expect | None:
     output = choose("output", name, spec.outputs)
     if len(rest) != 1:
         return None
-    if not rest[0].isalpha():
-        return ExpectOutput(output, parse_number(rest[0]))
-    words_for_off = ("off", "null") if off_value(output) is None else ("off",)
-    return ExpectOutput(output, choose("value", rest[0], ("on", *words_for_off)) == "on")
+    kind = kinds.of(output)
+    words_for_off = ("off", "null") if kind.off is None else ("off",)
+    if fold(rest[0]) in ("on", *words_for_off):
+        return ExpectOutput(output, fold(rest[0]) == "on")
+    try:
+        return ExpectOutput(output, kind.parse(rest[0]))
+    except BadInput:
+        if rest[0].isalpha():
+            choose("value", rest[0], ("on", *words_for_off))  # That has the better advice.
+        raise
 
 
 def _fields(event: type[Event], pairs: list[str], spec: GameSpec) -> dict[str, tuple[str, ...]]:
@@ -116,10 +122,11 @@ class Unmatched:
 
 def check_output(outputs: Mapping[str, Value], expected: ExpectOutput) -> str | None:
     value = outputs[expected.output]
-    is_on = value != off_value(expected.output)
+    is_on = value != kinds.off_value(expected.output)
     if expected.value == (is_on if isinstance(expected.value, bool) else value):
         return None
-    return f"Instead, {expected.output} is {f'on, at {value:g}' if is_on else 'off'}."
+    shown = f"{value:g}" if isinstance(value, float) else value
+    return f"Instead, {expected.output} is {f'on, at {shown}' if is_on else 'off'}."
 
 
 def _matches(event: Event, expected: ExpectEvent) -> bool:

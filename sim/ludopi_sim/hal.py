@@ -1,11 +1,12 @@
 """The simulated HAL: switches that may bounce, and outputs that only remember their value."""
 
 import heapq
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
-from ludopi.core.hal import Edge, Hal, Signal
+from ludopi.core.events import Fault, Recovered
+from ludopi.core.hal import BACKEND_PARTS, Edge, Hal, Lag, Signal
 from ludopi.parts.base import Value
 from ludopi.parts.kinds import all_off
 from ludopi.units import MS, NEVER, Micros
@@ -68,17 +69,52 @@ def _gap(random: Random) -> Micros:
 
 
 class SimHal(Hal):
-    def __init__(self, switches: Iterable[str], outputs: Iterable[str]) -> None:
+    def __init__(
+        self, switches: Iterable[str], outputs: Iterable[str], noise: Random | None = None
+    ) -> None:
+        self.closed: set[str] = set()  # In truth. With noise, a contact may read otherwise.
         self.outputs = all_off(outputs)
-        self._closed = dict.fromkeys(switches, False)
+        self._reads_closed = dict.fromkeys(switches, False)
+        self._faults: dict[str, Fault] = {}
+        self._noise_source = noise
+        self.noise = Noise(0, (), None)
         self._unread: list[Signal] = []
+        self._bouncing: list[str] = []
+        self._polled_at: Micros = 0
+
+    def power_on(self, now: Micros) -> None:
+        """Begin anew. Only the closed switches and the faults are as they were."""
+        self.close()
+        switches = list(self._reads_closed)
+        self.noise = Noise(now, switches, self._noise_source)
+        self._reads_closed = {switch: switch in self.closed for switch in switches}
+        edges = (Edge(switch, closed=True) for switch in switches if switch in self.closed)
+        self._unread, self._bouncing = [*edges, *self._faults.values()], []
 
     def set_switch(self, switch: str, *, closed: bool) -> None:
-        if closed != self._closed[switch]:
-            self._closed[switch] = closed
-            self._unread.append(Edge(switch, closed))
+        if closed != (switch in self.closed):
+            self._read_as(switch, closed)
+            self.closed ^= {switch}
+            self._bouncing.append(switch)
+
+    def report(self, news: Fault | Recovered | Lag) -> None:
+        self._unread.append(news)
+        if not isinstance(news, Lag):
+            self._faults.pop(news.part, None)
+        if isinstance(news, Fault):
+            self._faults[news.part] = news
+
+    @property
+    def poll_period(self) -> Micros:
+        return 0 if self._unread or self._bouncing else self.noise.deadline - self._polled_at
 
     def poll(self, now: Micros) -> list[Signal]:
+        self._polled_at = now
+        while self._bouncing:
+            self.noise.bounce(now, self._bouncing.pop(0))
+        if now >= self.noise.deadline:
+            for _, switch, lying in self.noise.due(now):
+                self._read_as(switch, (switch in self.closed) != lying)
         signals, self._unread = self._unread, []
         return signals
 
@@ -90,27 +126,10 @@ class SimHal(Hal):
     def close(self) -> None:
         self.outputs = all_off(self.outputs)
 
+    def parts_behind(self, part: str) -> Collection[str]:
+        return self.outputs if part in BACKEND_PARTS else (part,)
 
-class Contacts:
-    def __init__(self, switches: Sequence[str], noise: Random | None) -> None:
-        self.closed: set[str] = set()
-        self._switches = switches
-        self._noise_source = noise
-        self.noise = Noise(0, switches, None)
-        self._hal = SimHal(switches, outputs=())  # Until power-on, nothing listens.
-
-    def connect(self, now: Micros, hal: SimHal) -> None:
-        self._hal = hal
-        self.noise = Noise(now, self._switches, self._noise_source)
-        for switch in self._switches:
-            hal.set_switch(switch, closed=switch in self.closed)
-
-    def set(self, now: Micros, switch: str, *, closed: bool) -> None:
-        if closed != (switch in self.closed):
-            self.closed ^= {switch}
-            self._hal.set_switch(switch, closed=closed)
-            self.noise.bounce(now, switch)
-
-    def tick(self, now: Micros) -> None:
-        for _, switch, lying in self.noise.due(now):
-            self._hal.set_switch(switch, closed=(switch in self.closed) != lying)
+    def _read_as(self, switch: str, closed: bool) -> None:
+        if closed != self._reads_closed[switch]:
+            self._reads_closed[switch] = closed
+            self._unread.append(Edge(switch, closed))

@@ -1,10 +1,16 @@
-"""How a hand works the switches."""
+"""The hand that works the simulated switches: for a scenario, a page or a bot."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ludopi.units import MS, SECOND, Micros
+from ludopi.core.daemon import Daemon, Listener
+from ludopi.units import MS, NEVER, SECOND, Micros
+from ludopi_sim.hal import SimHal
+
+if TYPE_CHECKING:
+    from ludopi_sim.world import World
 
 PRESS: Micros = 100 * MS
 MOVE: Micros = 200 * MS
@@ -16,25 +22,67 @@ QUICKEST_RATTLE, SLOWEST_RATTLE = 20 * MS, 110 * MS
 class Touch(NamedTuple):
     """Set a contact, then let time pass."""
 
-    switch: str
     closed: bool
     then: Micros
 
 
-def press(switch: str) -> list[Touch]:
-    return [Touch(switch, True, PRESS), Touch(switch, False, PRESS)]
-
-
-def move(start: str, end: str) -> list[Touch]:
-    return [Touch(start, False, MOVE), Touch(end, True, MOVE)]
-
-
-def shake(tilt_switch: str, closed: bool, random: Random) -> Iterator[Touch]:
+def rattling(closed: bool, random: Random) -> Iterator[Touch]:
     """It begins as the ball lies, and ends with a last opening at exactly 1.5 s."""
     left = SHAKE
     while left > 2 * SLOWEST_RATTLE + QUICKEST_RATTLE or not closed:
         hold = random.randint(QUICKEST_RATTLE, SLOWEST_RATTLE)
-        yield Touch(tilt_switch, closed, hold)
+        yield Touch(closed, hold)
         closed, left = not closed, left - hold
-    yield Touch(tilt_switch, True, left)
-    yield Touch(tilt_switch, False, SHAKE_AND_REST - SHAKE)
+    yield Touch(True, left)
+    yield Touch(False, SHAKE_AND_REST - SHAKE)
+
+
+class SimHand(Listener):
+    """A press or a shake begins at once, and goes on in the daemon's loop."""
+
+    def __init__(self, hal: SimHal, worlds: Sequence["World"], random: Random) -> None:
+        self._hal = hal
+        self._worlds = worlds
+        self._random = random
+        # By switch: when its next touch is due, and the touches to come.
+        self._gestures: dict[str, tuple[Micros, deque[Touch]]] = {}
+
+    @property
+    def pieces(self) -> Set[str]:
+        return self._hal.closed - self._gestures.keys()
+
+    def set(self, now: Micros, switch: str, *, closed: bool) -> None:
+        for world in self._worlds:
+            world.on_touch(now, switch, closed=closed)
+        self._hal.set_switch(switch, closed=closed)
+
+    def move(self, now: Micros, off: Collection[str], on: Collection[str]) -> None:
+        for switch in sorted({*off} - {*on}):
+            self.set(now, switch, closed=False)
+        for switch in sorted(on):
+            self.set(now, switch, closed=True)
+
+    def press(self, now: Micros, switch: str) -> None:
+        self._begin(now, switch, [Touch(True, PRESS), Touch(False, PRESS)])
+
+    def shake(self, now: Micros, switch: str) -> None:
+        self._begin(now, switch, rattling(switch in self._hal.closed, self._random))
+
+    def step(self, now: Micros, daemon: Daemon) -> None:
+        self._touch(now)
+
+    def _begin(self, now: Micros, switch: str, touches: Iterable[Touch]) -> None:
+        if switch not in self._gestures:  # Otherwise it is at it already.
+            self._gestures[switch] = now, deque(touches)
+            self._touch(now)
+
+    def _touch(self, now: Micros) -> None:
+        """A touch that comes late still lasts its time, or it would be taken for a bounce."""
+        for switch, (due, touches) in list(self._gestures.items()):
+            if now >= due:
+                closed, then = touches.popleft()
+                self.set(now, switch, closed=closed)
+                self._gestures[switch] = now + then, touches
+            if not touches:
+                del self._gestures[switch]
+        self.deadline = min((due for due, _ in self._gestures.values()), default=NEVER)

@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from random import Random
@@ -16,17 +17,16 @@ from tqdm import tqdm
 
 from ludopi import registry
 from ludopi.backends.libraries import PIP, explained
-from ludopi.bots import Robots, think
-from ludopi.core.daemon import Daemon, MemoryStore
-from ludopi.core.events import Event
-from ludopi.core.game import LEVELS, PLAYER_COUNTS, Bot, Chance, Command, GameSpec, View
-from ludopi.core.hal import Output
-from ludopi.core.table import Table
+from ludopi.bots import BotRunner
+from ludopi.core.daemon import Daemon, Listener, MemoryStore
+from ludopi.core.game import LEVELS, PLAYER_COUNTS, Chance, Command, GameSpec
+from ludopi.core.table import Cause, Reaction, Table
 from ludopi.errors import BadInput, CheckFailed, located
 from ludopi.text.parse import choose, fold, parse_whole
 from ludopi.units import HOUR, MINUTE, Micros
-from ludopi_sim.live.hal import LiveHal
 from ludopi_sim.scenario import Options, Setup, set_up
+from ludopi_sim.simulation import VirtualClock
+from ludopi_sim.world import simulate
 
 GIVES_UP_AFTER: Micros = 8 * HOUR
 
@@ -42,42 +42,29 @@ class Outcome(NamedTuple):
     duration: Micros
 
 
+class GameOver(Exception):
+    pass
+
+
+class Finish(Listener):
+    def on_reaction(self, now: Micros, table: Table, cause: Cause, reaction: Reaction) -> None:
+        if reaction.events and table.game.view().get("winner"):
+            raise GameOver
+
+
 def play_game(setup: Setup, seating: Seating, seed: int) -> Outcome:
-    spec = setup.spec
-    bots = _seat_bots(spec, seating.levels, seed)
-    hal = LiveHal([spec], Random(f"world {seed}"))
-    robots = Robots(spec, hal.hand)
-
-    def report(now: Micros, game: str, news: Output | Event) -> None:
-        if isinstance(news, Event):
-            hal.hand.hear(news)
-
+    spec, clock = setup.spec, VirtualClock()
+    hal, hand, listeners = simulate([spec], Random(f"world {seed}"))
+    bots = BotRunner(spec, hand, seed)
+    bots.seat(seating.levels)
     table = Table(spec, setup.settings, Chance(Random(seed)), setup.servos)
-    daemon = Daemon([table], hal, MemoryStore(), report)
-    daemon.start(now := 0)
-    daemon.on_command(
-        now, spec.game, Command("new", (seating.variant, str(len(bots)), seating.difficulty))
-    )
-    seen: View = {}
-    while now < GIVES_UP_AFTER:
-        daemon.step(now)
-        acted = robots.act(now, daemon)
-        game = daemon.game(spec.game)
-        if (view := game.view()) != seen or acted:
-            if view["winner"]:
-                return Outcome(view["winner"], now)
-            robots.plan(now, think(bots, seen := view))
-        robots.note_chore(now, game.chore)
-        now = max(now, min(daemon.deadline, now + hal.poll_period, robots.deadline))
-    return Outcome(None, GIVES_UP_AFTER)
-
-
-def _seat_bots(spec: GameSpec, levels: Sequence[str], seed: int) -> dict[int, Bot]:
-    bots = {
-        player: spec.new_bot(player, level, Random(f"bot {player} {seed}"))
-        for player, level in enumerate(levels, start=1)
-    }
-    return {player: bot for player, bot in bots.items() if bot}
+    daemon = Daemon([table], hal, MemoryStore(), [*listeners, bots, Finish()])
+    daemon.start(0)
+    words = (seating.variant, str(len(seating.levels)), seating.difficulty)
+    daemon.on_command(0, spec.game, Command("new", words))
+    with suppress(GameOver):
+        daemon.run(clock, until=GIVES_UP_AFTER)
+    return Outcome(table.game.view()["winner"] or None, clock.now())
 
 
 WORTH_A_POOL = 20  # Games. Fewer are over before more processes would have started.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Set
@@ -21,19 +22,21 @@ from ludopi.store.durable import open_private
 from ludopi.store.recording import FORMAT, STOP, Encoder, Entry
 from ludopi.story import as_typed
 from ludopi.text.files import KIB, LARGEST_TOML, read_text
-from ludopi.text.parse import parse_whole, printable
-from ludopi.units import HOUR, MS, SECOND, Micros
+from ludopi.text.parse import as_milliseconds, parse_duration, parse_whole, printable
+from ludopi.units import HOUR, SECOND, Micros
 from ludopi_sim import steps
 from ludopi_sim.scenario import LONGEST_WAIT, Options, StepReader, read_game
 from ludopi_sim.simulation import Simulation, VirtualClock
 from ludopi_sim.steps import Line
 from ludopi_sim.transcript import Transcript, on_stdout
+from ludopi_sim.world import world_type
 
 LARGEST_RECORDING = 8192 * KIB
 LONGEST_TIME: Micros = 100_000 * HOUR
 START_VERBS = ("set", "servo", "saved", "midway", "close", "open", "fault", "recover")
-INPUT_VERBS = ("close", "open", "fault", "recover", "lag", "command", "disk", STOP)
-DRAW_VERBS = ("hot", "dice", "lots")
+INPUT_VERBS = ("close", "open", "fault", "recover", "lag", "stall", "command", "disk", STOP)
+DRAW_VERBS = ("dice", "lots")  # And those of the game's own steps.
+GAME_NAME = re.compile(r"[\w-]+")
 
 
 @dataclass
@@ -59,7 +62,7 @@ class Part:
 def read_parts(path: Path, warn: Callable[[str], None]) -> list[Part]:
     parts: list[Part] = []
     part: Part | None = None
-    fix = "Name a file such as alarme.recording, from the state directory of `ludopi run`."
+    fix = "Name a file GAME.recording, from the state directory of `ludopi run`."
     for number, text in enumerate(_text_of(path).split("\n"), start=1):
         if not (text := text.strip()):
             continue
@@ -70,7 +73,7 @@ def read_parts(path: Path, warn: Callable[[str], None]) -> list[Part]:
                 warn(f"{where}: this part is from a newer ludopi, and is left out.")
         elif heading := _heading(where, line):
             parts.append(part := heading)
-        elif part and _is_entry(line, earliest=part.length):
+        elif part and _is_entry(line, part):
             part.entries.append((where, line))
         elif part:
             warn(f"{where}: this line is cut short or damaged, so its part ends before it.")
@@ -107,18 +110,18 @@ def _heading(where: str, line: Entry) -> Part | None:
             "t": int(began_at),
             "start": list(start),
             "board": str(board),
-        } if _are_steps(start, START_VERBS) and game.isidentifier() and date.isprintable():
+        } if _are_steps(start, START_VERBS) and GAME_NAME.fullmatch(game) and date.isprintable():
             return Part(where, game, date, min(max(began_at, 0), LONGEST_TIME), start, board)
     return None
 
 
-def _is_entry(line: Entry, earliest: Micros) -> bool:
+def _is_entry(line: Entry, part: Part) -> bool:
     match {"in": STOP, "draws": [], "events": []} | line:
         case {"t": int(moment), "in": step, "draws": list(draws), "events": list(events)}:
             return (
-                earliest <= moment <= LONGEST_TIME
+                part.length <= moment <= LONGEST_TIME
                 and _are_steps([step], INPUT_VERBS)
-                and _are_steps(draws, DRAW_VERBS)
+                and (not draws or _are_steps(draws, (*DRAW_VERBS, *world_type(part.game).USAGE)))
                 and all(isinstance(event, dict) and "event" in event for event in events)
             )
     return False
@@ -154,7 +157,7 @@ def lines_of(part: Part, *, expecting: bool) -> Iterator[Line]:
     for where, entries in _moments(part):
         first = entries[0]
         draws = [draw for entry in entries for draw in entry.get("draws", ())]
-        waits = _waits(first["t"] - now)
+        waits = _waits(max(first["t"] - now - _time_taken(where, first), 0))
         if "in" not in first:
             texts = [*draws, *(waits or ["wait 0ms"])]
         else:
@@ -187,7 +190,14 @@ def _moments(part: Part) -> list[tuple[str, list[Entry]]]:
 def _waits(duration: Micros) -> list[str]:
     whole, rest = divmod(duration, LONGEST_WAIT)
     spans = [LONGEST_WAIT] * whole + [rest] * bool(rest)
-    return [f"wait {span / MS:.3f}".rstrip("0").rstrip(".") + "ms" for span in spans]
+    return [f"wait {as_milliseconds(span)}" for span in spans]
+
+
+def _time_taken(where: str, entry: Entry) -> Micros:
+    """A stall is recorded when it ends."""
+    verb, _, rest = entry.get("in", "").partition(" ")
+    with located(where):
+        return parse_duration(rest, 0, LONGEST_WAIT) if verb == "stall" else 0
 
 
 def _expectation(event: Entry) -> str:
@@ -233,7 +243,7 @@ def replay(
     encoder = Encoder(spec, replayed.append)
     transcript = Shifted(transcript_for(spec), part.began_at)
     simulation = Simulation(
-        reader.setup, options, VirtualClock(), MemoryStore(), transcript, encoder
+        reader.setup, options, VirtualClock(), MemoryStore(), transcript, [encoder]
     )
     transcript.step(0, steps.Mark(title))
     for line, step in script:

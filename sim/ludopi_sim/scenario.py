@@ -13,7 +13,7 @@ from ludopi import registry
 from ludopi.core.events import FAULT_REASONS, Fault, FaultReason, Recovered
 from ludopi.core.game import ANYONE, Chance, Command, GameSpec, Saved
 from ludopi.core.hal import BACKEND_PARTS, Lag
-from ludopi.core.table import default_settings
+from ludopi.core.table import Stall, default_settings
 from ludopi.errors import BadInput, UnusableSave, located
 from ludopi.kit import DEFAULT_SUPPLY
 from ludopi.parts import kinds
@@ -24,6 +24,7 @@ from ludopi.units import HOUR
 from ludopi_sim import steps
 from ludopi_sim.expectations import read_expectation
 from ludopi_sim.steps import USAGE, Line, Step
+from ludopi_sim.world import world_type
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ def set_up(game: type[GameSpec], options: Options) -> Setup:
     else:
         from ludopi.kit.load import load_kit  # Most runs start sooner without it.
 
-        kit = load_kit(options.kit, instead=open_board(options.board) if options.board else None)
+        board = options.board or (game.default_board if game.borrows else None)
+        kit = load_kit(options.kit, instead=open_board(board) if board else None)
         setup = Setup(kit.spec(game.game), kit.settings(), kit.servos, kit.supply)
     setup.settings.assign_flags(options.set_flags)
     return setup
@@ -70,7 +72,7 @@ def read_game(lines: Iterator[Line], source: str, options: Options) -> Setup:
     for line in lines:
         with located(line.where):
             verb, rest = line.split()
-            if verb == "game":
+            if fold(verb) == "game":
                 game, options = _choose_game(rest, Path(source).parent, options)
                 break
             if verb:
@@ -99,11 +101,12 @@ class StepReader:
         self._set_flags = options.set_flags
         needs = {
             "shake": spec.tilt_switch,
-            "hot": spec.hot_squares,
             "dice": spec.faces,
             "lag": self._servos.keys() & spec.parts,
         }
-        self._own_verbs = {verb for verb, need in needs.items() if need}
+        self._lacking = {verb for verb, need in needs.items() if not need}
+        self._world = world_type(spec.game)
+        self._usage = {**USAGE, **self._world.USAGE}
         self._powered = False
         # A long scenario says the same few things again and again, and a contact must not wait.
         self._known: dict[str, Step] = {
@@ -119,20 +122,29 @@ class StepReader:
 
     def _learn(self, line: Line) -> Step | None:
         with located(line.where):
-            step = self._step(*line.split())
-        if step and not isinstance(
-            step, steps.Restore | steps.StartOption
-        ):  # Those can come too late.
+            verb, rest = line.split()
+            step = self._step(self._verb(verb), rest) if verb else None
+        can_come_too_late = isinstance(step, steps.Restore | steps.StartOption)
+        if step and not can_come_too_late:
             self._powered |= not isinstance(step, steps.BeforePowerOn)
             if len(self._known) >= MOST_REMEMBERED:
                 self._known.clear()
             self._known[line.text] = step
         return step
 
+    def _verb(self, typed: str) -> str:
+        if (verb := fold(typed)) in self._lacking or (
+            verb not in self._usage
+            and any(verb in world_type(game).USAGE for game in registry.names("world"))
+        ):
+            raise BadInput(f"{self._spec.game} has no step {verb}. Remove this line.")
+        return choose("step", typed, self._usage)
+
     def _step(self, verb: str, rest: str) -> Step | None:
         match verb, rest.replace(",", " ").split():
-            case "", _:
-                return None
+            case _, words if verb in self._world.USAGE:
+                if own_step := self._world.read_step(self._spec, verb, words):
+                    return own_step
             case "game", _:
                 raise BadInput("the game is already chosen. Remove this line.")
             case "set" | "servo" | "saved" | "midway" | "physics", _ if self._powered:
@@ -158,18 +170,14 @@ class StepReader:
                 return steps.SetContacts(tuple(map(self._switch, names)), verb == "close")
             case "wait", [_, *_]:
                 return steps.Wait(parse_duration(rest, 0, LONGEST_WAIT))
+            case "stall", [_, *_]:
+                return Stall(parse_duration(rest, 0, LONGEST_WAIT))
             case "press", [name]:
                 return steps.Press(self._switch(name))
             case "move", [start, end]:
                 return steps.Move(self._switch(start), self._switch(end))
-            case "shake" | "hot" | "dice" | "lag", _ if verb not in self._own_verbs:
-                raise BadInput(f"{self._spec.game} has no step {verb}. Remove this line.")
             case "shake", []:
                 return steps.Shake()
-            case "hot", [word] if fold(word) == "random":
-                return steps.Hot(None)
-            case "hot", [_, *_] as squares:
-                return steps.Hot(frozenset(map(self._square, squares)))
             case "dice", [_, *_] as faces:
                 return steps.Dice(tuple(choose("face", face, self._spec.faces) for face in faces))
             case "lots", [_, *_] as numbers:
@@ -195,7 +203,7 @@ class StepReader:
             case "expect", [_, *_]:
                 if step := read_expectation(_join_pairs(rest).split(), self._spec):
                     return step
-        raise BadInput(f"{verb} has too many words, or too few. Write: {USAGE[verb]}")
+        raise BadInput(f"{verb} has too many words, or too few. Write: {self._usage[verb]}")
 
     def _set(self, text: str) -> None:
         for pair in re.split(r"\s+(?=\S+=)", _join_pairs(text)):
@@ -210,11 +218,6 @@ class StepReader:
 
     def _part(self, name: str) -> str:
         return choose("part", name, (*BACKEND_PARTS, *self._spec.switches))
-
-    def _square(self, name: str) -> str:
-        is_switch = fold(name) in self._spec.switches
-        square = name.partition(".")[2] if is_switch else name
-        return choose("square", square, self._spec.hot_squares)
 
 
 def _join_pairs(text: str) -> str:
@@ -242,8 +245,11 @@ def read_command(text: str) -> Command:
     raise BadInput('this is no command. Write it like ["turn", ["u1"], 2].')
 
 
+CURLY_QUOTES = str.maketrans("“”", '""')
+
+
 def _parse(text: str) -> object:
     try:
-        return json.loads(text)
+        return json.loads(text if '"' in text else text.translate(CURLY_QUOTES))
     except (ValueError, RecursionError):
         return None

@@ -1,45 +1,68 @@
 """Carry out steps on the real daemon."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from random import Random
-from typing import Protocol, TypeVar, assert_never
+from typing import TypeVar, assert_never
 
-from ludopi.core.daemon import Daemon, Restore, Store, Witness
-from ludopi.core.events import Event, Fault, Recovered
+from ludopi.clock import RealClock
+from ludopi.core.daemon import Daemon, Listener, Restore, Store
+from ludopi.core.events import Fault, Recovered
 from ludopi.core.game import Chance, Command, Game, Saved
 from ludopi.core.hal import Lag, Output
-from ludopi.core.table import Table
+from ludopi.core.table import Cause, Reaction, Stall, Table
 from ludopi.errors import BadInput, LudopiError
-from ludopi.parts.base import Value
 from ludopi.parts.kinds import off_value
 from ludopi.units import NEVER, SECOND, Micros
-from ludopi_sim import hand, steps
+from ludopi_sim import steps
 from ludopi_sim.expectations import ExpectationFailed, Unmatched, check_output
-from ludopi_sim.hal import Contacts, SimHal
+from ludopi_sim.hal import SimHal
+from ludopi_sim.hand import MOVE, PRESS, SHAKE_AND_REST, SimHand
 from ludopi_sim.scenario import Options, Setup
 from ludopi_sim.steps import Line
 from ludopi_sim.transcript import Transcript
-from ludopi_sim.world import World
-
-
-class Clock(Protocol):
-    def now(self) -> Micros: ...
-
-    def sleep_until(self, moment: Micros) -> None: ...
+from ludopi_sim.world import Damage, World, world_type
 
 
 class VirtualClock:
+    """It meets each deadline exactly, and at once."""
+
     def __init__(self) -> None:
         self._now: Micros = 0
 
     def now(self) -> Micros:
         return self._now
 
-    def sleep_until(self, moment: Micros) -> None:
-        if moment > self._now:
-            self._now = moment
+    def wait(self, until: Micros, *inputs: int) -> bool:
+        if until > self._now:
+            self._now = until
+        return False
+
+    def start(self) -> None:
+        """The table is being switched on."""
+
+    def elapsed(self) -> Micros:
+        """The time that a transcript shows."""
+        return self._now
+
+
+class PacedClock(VirtualClock):
+    """It meets each deadline exactly too, but no sooner than the real clock."""
+
+    def __init__(self, real: RealClock) -> None:
+        super().__init__()
+        self._real = real
+
+    def wait(self, until: Micros, *inputs: int) -> bool:
+        self._real.sleep_until(until)
+        return super().wait(until)
+
+    def start(self) -> None:
+        self._real.restart()
+
+    def elapsed(self) -> Micros:
+        return self._real.now()
 
 
 T = TypeVar("T")
@@ -48,7 +71,7 @@ T = TypeVar("T")
 class ScriptedChance(Chance):
     def __init__(self, random: Random) -> None:
         super().__init__(random)
-        self.dictated_layout: frozenset[str] | None = None
+        self.dictated_picks: dict[str, frozenset[str] | None] = {}
         self.dictated_lots: deque[int] = deque()
         self._faces: defaultdict[str, deque[int]] = defaultdict(deque)  # Their places in the queue.
         self._places = count()
@@ -57,8 +80,8 @@ class ScriptedChance(Chance):
         for face in faces:
             self._faces[face].append(next(self._places))
 
-    def layout(self, draw: Callable[[Random], frozenset[str]]) -> frozenset[str]:
-        return self.dictated_layout or super().layout(draw)
+    def pick(self, step: str, draw: Callable[[Random], frozenset[str]]) -> frozenset[str]:
+        return self.dictated_picks.get(step) or super().pick(step, draw)
 
     def roll(self, die: Sequence[str]) -> str:
         """Each face waits for the die that has it."""
@@ -79,14 +102,6 @@ class ScriptedChance(Chance):
                 )
             drawn.append(left.pop(number))
         return drawn + super().lots(list(left.values()), count - len(drawn))
-
-
-class FaultyHal(SimHal):
-    def tell(self, news: Fault | Recovered | Lag) -> None:
-        self._unread.append(news)
-
-    def parts_behind(self, part: str) -> Collection[str]:
-        return self.outputs
 
 
 class LaggingStore(Store):
@@ -115,223 +130,174 @@ class LaggingStore(Store):
         self._unwritten.clear()
 
 
-class Simulation:
+class Simulation(Listener):
     def __init__(
         self,
         setup: Setup,
         options: Options,
-        clock: Clock,
+        clock: VirtualClock,
         store: Store,
         transcript: Transcript,
-        witness: Witness | None = None,
+        listeners: Sequence[Listener] = (),
     ) -> None:
         self._setup = setup
         self._spec = spec = setup.spec
         self._clock = clock
         self._store = LaggingStore(store)
         self._transcript = transcript
-        self._witnesses = {spec.game: witness} if witness else {}
+        self._listeners = listeners
+        self._seed = seed = options.seed
         # Streams of their own, so that no noise, rattling or wandering changes a draw.
-        self._chance = ScriptedChance(Random(options.seed))
-        self._hand = Random(f"hand {options.seed}")
-        noise = Random(f"noise {options.seed}") if options.noise else None
-        self._contacts = Contacts(spec.switches, noise)
-        self._world = _world_of(setup, self._contacts, Random(f"world {options.seed}"))
-        self._unfelt = deque[Output]()  # By the world, which waits until a step is told whole.
+        self._chance = ScriptedChance(Random(seed))
+        noise = Random(f"noise {seed}") if options.noise else None
+        self.hal = SimHal(spec.switches, spec.outputs, noise)
+        self._set_physics(world_type(spec.game), setup.supply)
         self._unmatched = Unmatched(reveal=options.reveal)
-        self._hal = FaultyHal(spec.switches, spec.outputs)
-        self._faults: dict[str, Fault] = {}
         self._midway = False
         self._daemon: Daemon | None = None
-        self._powered_at: Micros = 0  # By the clock. Every other time here counts from it.
-        self._now: Micros = 0
-
-    @property
-    def outputs(self) -> Mapping[str, Value]:
-        return self._hal.outputs
-
-    @property
-    def closed(self) -> Set[str]:
-        return self._contacts.closed
 
     @property
     def game(self) -> Game:
-        self.power_on()
-        assert self._daemon
-        return self._daemon.game(self._spec.game)
+        game = self.power_on().game(self._spec.game)
+        assert game  # No other game can have its parts.
+        return game
 
     @property
     def wake_at(self) -> Micros:
-        """When, by the clock, `catch_up` next has something to do."""
-        return self._powered_at + self._deadline()
+        """When `catch_up` next has something to do."""
+        return self._daemon.wake_at if self._daemon else NEVER
 
     def catch_up(self) -> None:
-        self._run_until(self._elapsed())
+        """With the real clock, if that sets the pace."""
+        if self._daemon and (late := self._clock.elapsed() - self._clock.now()) > 0:
+            self._wait(late)
 
     def do(self, line: Line, step: steps.Step) -> None:
         try:
             if not (self._daemon or isinstance(step, steps.BeforePowerOn)):
                 self.power_on()
-            now = self._elapsed()
-            if now > self._now:
-                self._run_until(now)
-            self._transcript.step(now, step)
+            self.catch_up()
+            self._transcript.step(self._clock.now(), step)
             if instead := self._carry_out(step):
-                when = self._now / SECOND
+                when = self._clock.now() / SECOND
                 raise ExpectationFailed(f"{line}\nThat failed at {when:.3f} s. {instead}")
         except LudopiError as error:
+            if isinstance(error, Damage):
+                self._world.supply = None  # It is told once, and the table can still stop.
             error.locate(line.where)
             raise
 
-    def power_on(self) -> None:
-        if not self._daemon:
-            self._powered_at = self._clock.now()
-            self._boot(quietly=self._midway)
+    def power_on(self) -> Daemon:
+        if self._daemon:
+            return self._daemon
+        self._clock.start()
+        return self._boot(quietly=self._midway)
 
     def stop(self) -> None:
         if self._daemon:
-            self._daemon.stop(self._now)
+            self._daemon.stop(self._clock.now())
         self._store.sync()
+
+    def on_reaction(self, now: Micros, table: Table, cause: Cause, reaction: Reaction) -> None:
+        for output in reaction.outputs:
+            self._transcript.news(self._clock.elapsed(), output, self.hal.closed)
+        for event in reaction.events:
+            self._unmatched.add(now, event)
+            self._transcript.news(self._clock.elapsed(), event, self.hal.closed)
 
     def _carry_out(self, step: steps.Step) -> str | None:
         """For an expectation that fails, return what happened instead."""
+        now = self._clock.now()
         match step:
             case steps.SetContacts():
                 for switch in step.switches:
-                    self._set(switch, step.closed)
+                    self._set(switch, closed=step.closed, then=0)
             case steps.Wait():
-                self._run_until(self._now + step.duration)
+                self._wait(step.duration)
             case steps.ExpectEvent():
                 return self._unmatched.check(step)
             case steps.ExpectOutput():
-                return check_output(self.outputs, step)
+                return check_output(self.hal.outputs, step)
             case steps.Press(switch):
-                self._touch(hand.press(switch))
+                self._hand.press(now, switch)
+                self._wait(2 * PRESS)
             case steps.Move(start, end):
-                self._touch(hand.move(start, end))
-            case steps.Glitch(switch, duration):
-                self._contacts.noise.flip(self._now, switch, (0, duration))
-                self._run_until(self._now + duration)
+                self._set(start, closed=False, then=MOVE)
+                self._set(end, closed=True, then=MOVE)
             case steps.Shake():
-                tilt = str(self._spec.tilt_switch)
-                self._touch(hand.shake(tilt, tilt in self._contacts.closed, self._hand))
-            case steps.Hot(layout):
-                self._chance.dictated_layout = layout
+                self._hand.shake(now, str(self._spec.tilt_switch))
+                self._wait(SHAKE_AND_REST)
+            case steps.Act(act_on):
+                act_on(self._world)
+                self._wait(0)
+            case steps.Dictate(verb, words):
+                self._chance.dictated_picks[verb] = words
             case steps.Dice(faces):
                 self._chance.dictate(faces)
             case steps.Lots(numbers):
                 self._chance.dictated_lots += numbers
-            case Fault() | Recovered() | Lag() | steps.Disk():
-                self._suffer(step)
-                self._notice()
+            case Fault() | Recovered() | Lag():
+                self.hal.report(step)
+                self._wait(0)
+            case Stall(duration):
+                self._world.rest()  # No guard can act meanwhile, so none is to blame.
+                self._clock.wait(now + duration)
+                self._wait(0)
+            case steps.Disk():
+                self._change_disk(step)
             case steps.Restore(saved):
                 self._store.save(self._spec.game, saved)
                 self._store.sync()
             case steps.StartOption.MIDWAY:
                 self._midway = True
             case steps.StartOption.NO_PHYSICS:
-                self._world = World(self._setup._replace(supply=NEVER))
+                self._set_physics(World, supply=None)
             case steps.Reboot():
                 self._cut_power()
                 self._boot(quietly=False)
             case Command():
-                assert self._daemon
-                self._daemon.on_command(self._now, self._spec.game, step)
-                self._drive_world()
-                self._run_until(self._now)
+                self.power_on().on_command(now, self._spec.game, step)
+                self._wait(0)
             case steps.Mark():
                 pass
             case _:
                 assert_never(step)
         return None
 
-    def _suffer(self, mishap: steps.Mishap) -> None:
-        if isinstance(mishap, steps.Disk):
-            if mishap is not steps.Disk.SYNC:
-                self._store.is_slow = mishap is steps.Disk.SLOW
-            if mishap is not steps.Disk.SLOW:
-                self._store.sync()
-            return
-        self._hal.tell(mishap)
-        self._faults.pop(mishap.part, None)
-        if isinstance(mishap, Fault):
-            self._faults[mishap.part] = mishap
+    def _set_physics(self, kind: type[World], supply: int | None) -> None:
+        self._world = kind(self._spec, self.hal, Random(f"world {self._seed}"), supply)
+        self._hand = SimHand(self.hal, [self._world], Random(f"hand {self._seed}"))
 
-    def _boot(self, *, quietly: bool) -> None:
-        self._hal = FaultyHal(self._spec.switches, self._spec.outputs)
-        self._contacts.connect(self._now, self._hal)
-        for fault in self._faults.values():
-            self._hal.tell(fault)
+    def _change_disk(self, step: steps.Disk) -> None:
+        if step is not steps.Disk.SYNC:
+            self._store.is_slow = step is steps.Disk.SLOW
+        if step is not steps.Disk.SLOW:
+            self._store.sync()
+        if self._daemon:
+            self._daemon.step(self._clock.now())
+
+    def _boot(self, *, quietly: bool) -> Daemon:
+        self.hal.power_on(now := self._clock.now())
         table = Table(self._spec, self._setup.settings, self._chance, self._setup.servos)
-        self._daemon = Daemon([table], self._hal, self._store, self._report, (), self._witnesses)
-        self._daemon.start(self._now, quietly=quietly)
-        self._drive_world()
+        listeners = [*self._listeners, self, self._hand, self._world]
+        self._daemon = Daemon([table], self.hal, self._store, listeners)
+        self._daemon.start(now, quietly=quietly)
+        return self._daemon
 
     def _cut_power(self) -> None:
         """The daemon gets no last word; the parts go dark by themselves."""
-        for name, value in self.outputs.items():
-            if value != off_value(name):
-                self._report(self._now, self._spec.game, Output(name, off_value(name)))
-        self._drive_world()
-        self._world.lose_power()
+        for name, value in self.hal.outputs.items():
+            if value != (off := off_value(name)):
+                self._transcript.news(self._clock.elapsed(), Output(name, off), self.hal.closed)
+                self._world.on_output(Output(name, off))
+        self._world.rest()  # A real Pi takes long enough to come back.
         self._store.lose_power()
 
-    def _touch(self, touches: Iterable[hand.Touch]) -> None:
-        for switch, closed, then in touches:
-            self._set(switch, closed)
-            self._run_until(self._now + then)
+    def _set(self, switch: str, *, closed: bool, then: Micros) -> None:
+        self._hand.set(self._clock.now(), switch, closed=closed)
+        self._wait(then)
 
-    def _set(self, switch: str, closed: bool) -> None:
-        self._world.on_touch(self._now, switch, closed=closed)
-        self._contacts.set(self._now, switch, closed=closed)
-        self._notice()
-
-    def _notice(self) -> None:
+    def _wait(self, duration: Micros) -> None:
         if self._daemon:
-            self._daemon.step(self._now)
-            self._drive_world()
-
-    def _deadline(self) -> Micros:
-        if not self._daemon:
-            return NEVER
-        return min(self._daemon.deadline, self._contacts.noise.deadline, self._world.deadline)
-
-    def _run_until(self, end: Micros) -> None:
-        if not self._daemon:
-            return
-        while (moment := self._deadline()) <= end:
-            self._advance_to(moment)
-            if moment >= self._contacts.noise.deadline:
-                self._contacts.tick(moment)
-            self._daemon.step(moment)
-            self._drive_world()
-        self._advance_to(end)
-
-    def _advance_to(self, moment: Micros) -> None:
-        self._clock.sleep_until(self._powered_at + moment)
-        self._now = moment
-        self._world.run_to(moment)
-
-    def _drive_world(self) -> None:
-        while self._unfelt:
-            self._world.drive(self._now, self._unfelt.popleft())
-
-    def _elapsed(self) -> Micros:
-        """By the clock. On the real one, that is a little after the moment being simulated."""
-        return self._clock.now() - self._powered_at if self._daemon else 0
-
-    def _report(self, now: Micros, game: str, news: Output | Event) -> None:
-        if isinstance(news, Event):
-            self._unmatched.add(now, news)
-            self._world.hear(news)
-        else:
-            self._unfelt.append(news)
-        self._transcript.news(self._elapsed(), news, self._contacts.closed)
-
-
-def _world_of(setup: Setup, contacts: Contacts, random: Random) -> World:
-    if setup.spec.game != "cafard":
-        return World(setup)
-    from ludopi_sim.cafard import KitchenWorld  # The bank starts sooner without it.
-
-    return KitchenWorld(setup, contacts, random)
+            self._daemon.run(self._clock, end := self._clock.now() + duration)
+            self._world.run_to(end)

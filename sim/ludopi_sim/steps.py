@@ -1,23 +1,25 @@
 """The lines of a scenario, and the steps that they become once they are read and checked."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ludopi.core.events import Fault, Recovered
 from ludopi.core.game import Command, Saved
 from ludopi.core.hal import Lag
+from ludopi.core.table import Stall
 from ludopi.errors import BadInput, located
+from ludopi.parts.base import Value
 from ludopi.store import save_file
-from ludopi.text.parse import choose
+from ludopi.text.parse import fold
 from ludopi.units import Micros
 
 LONGEST_LINE = 2000
 HOLDS_JSON = ("saved {", "command [")
 
 USAGE = {
-    "game": "game alarme, or game cafard",
+    "game": "game NAME, or game NAME on BOARD",
     "set": "set KEY=VALUE",
     "close": "close SWITCH...",
     "open": "open SWITCH...",
@@ -25,10 +27,10 @@ USAGE = {
     "press": "press SWITCH",
     "move": "move FROM TO",
     "shake": "shake",
-    "hot": "hot SQUARE..., or hot random",
     "dice": "dice FACE...",
     "lots": "lots NUMBER...",
     "reboot": "reboot",
+    "stall": "stall DURATION",
     "fault": "fault PART WHY",
     "recover": "recover PART",
     "lag": "lag SERVO",
@@ -57,10 +59,11 @@ class Line:
         """Its verb and the rest. Both are empty if it is blank, or only a comment."""
         _refuse_if_long(self.text)
         verb, *rest = self.text.partition("#")[0].split(maxsplit=1) or [""]
-        return verb and choose("step", verb, USAGE), "".join(rest).strip()
+        return verb, "".join(rest).strip()
 
     def __str__(self) -> str:
-        return " ".join(self.split()).strip()
+        verb, rest = self.split()
+        return f"{fold(verb)} {rest}".strip()
 
 
 def numbered(texts: Iterable[str], source: str) -> Iterator[Line]:
@@ -103,19 +106,21 @@ class Move(NamedTuple):
     end: str
 
 
-class Glitch(NamedTuple):
-    """A contact lies for a while, with no hand on it. No scenario line gives this step."""
-
-    switch: str
-    duration: Micros
-
-
 class Shake:
     pass
 
 
-class Hot(NamedTuple):
-    layout: frozenset[str] | None  # None: draw at random again.
+class Dictate(NamedTuple):
+    """What `Chance.pick` gives from now on, for this step's verb. None: draw at random again."""
+
+    verb: str
+    words: frozenset[str] | None
+
+
+class Act(NamedTuple):
+    """A game's own step, which does something to that game's World."""
+
+    on: Callable[[Any], object]
 
 
 class Dice(NamedTuple):
@@ -157,11 +162,15 @@ class ExpectEvent(NamedTuple):
 
 class ExpectOutput(NamedTuple):
     output: str
-    value: float | bool  # True: on, at any value. False: off.
+    value: Value | bool  # True: on, at any value. False: off.
 
 
 Mishap: TypeAlias = Fault | Recovered | Lag | Disk
 # The others switch the table on.
-BeforePowerOn: TypeAlias = SetContacts | Hot | Dice | Lots | Mark | Mishap | Restore | StartOption
+BeforePowerOn: TypeAlias = (
+    SetContacts | Dictate | Dice | Lots | Mark | Mishap | Restore | StartOption
+)
 Expect: TypeAlias = ExpectEvent | ExpectOutput
-Step: TypeAlias = BeforePowerOn | Wait | Press | Move | Glitch | Shake | Reboot | Command | Expect
+Step: TypeAlias = (
+    BeforePowerOn | Wait | Press | Move | Stall | Shake | Act | Reboot | Command | Expect
+)

@@ -77,9 +77,9 @@ class SimTable:
     def expect_no(self, event: str, /, **fields: object) -> None:
         self._step("expect", "no", event, *_pairs(fields))
 
-    def output(self, name: str) -> float | None:
+    def output(self, name: str) -> Any:
         self.wait(0)  # Looking switches the table on, as an `expect` does.
-        return self._simulation.outputs[choose("output", name, self._simulation.outputs)]
+        return self._simulation.hal.outputs[choose("output", name, self._simulation.hal.outputs)]
 
     @property
     def view(self) -> dict[str, Any]:

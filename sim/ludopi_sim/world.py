@@ -1,14 +1,26 @@
-"""What the parts can take. The figures are kept apart from the guard's, which they check."""
+"""The things on a simulated table: what moves by itself, and what the parts can take."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from random import Random
+from typing import TYPE_CHECKING, ClassVar
 
+from ludopi import registry
+from ludopi.backends.backend import Backend
+from ludopi.core.daemon import Daemon, Listener
 from ludopi.core.events import Event
-from ludopi.core.hal import OFF, Output
+from ludopi.core.game import GameSpec
+from ludopi.core.hal import Output
+from ludopi.core.table import Cause, Reaction, Table
 from ludopi.errors import CheckFailed
+from ludopi.kit.kit import Kit
 from ludopi.parts import kinds
-from ludopi.units import MS, NEVER, SECOND, Micros
-from ludopi_sim.scenario import Setup
+from ludopi.units import MS, SECOND, Micros
+from ludopi_sim.hal import SimHal
+from ludopi_sim.hand import SimHand
+
+if TYPE_CHECKING:
+    from ludopi_sim.steps import Step
 
 
 class Damage(CheckFailed, AssertionError):
@@ -18,12 +30,10 @@ class Damage(CheckFailed, AssertionError):
         super().__init__(f"at {now / SECOND:.3f} s, {what}")
 
 
+# These are kept apart from the guard's figures, since they check those.
 LONGEST_SOUND, SHORTEST_SILENCE = 10 * SECOND, 200 * MS
 MOST_MOTOR_TIME, MOTOR_WINDOW = 20 * SECOND, 30 * SECOND
 LONGEST_SERVO_HOLD = 1500 * MS
-
-# In mA. A servo that starts from rest draws as much as a stalled one, for a moment.
-SERVO_STARTING, SERVO_MOVING, MOTOR, BUZZER, LIGHT = 650, 250, 60, 30, 10
 
 
 class Ratings:
@@ -38,14 +48,14 @@ class Ratings:
     def drive(self, now: Micros, output: Output) -> None:
         name, value = output
         kind, was_on = self._kinds[name], name in self._milliamps
-        if value is None or (value == OFF and kind is not kinds.SERVO):
+        if value == kind.off:
             self._milliamps.pop(name, None)
             if name in self._on_since:
                 self._switched_off(now, name, self._on_since.pop(name))
             return
         if not was_on and kind is not kinds.LIGHT:
             self._switched_on(now, name)
-        self._milliamps[name] = _draw(kind, value, starting=not was_on)
+        self._milliamps[name] = kind.milliamps(value, not was_on)
         if (drawn := sum(self._milliamps.values())) > self._supply:
             raise Damage(
                 now,
@@ -64,8 +74,7 @@ class Ratings:
                     raise Damage(now, f"{name} has run for over 20 s of the last 30.")
 
     def _switched_on(self, now: Micros, name: str) -> None:
-        servos = kinds.SERVO.among([*self._on_since, name])
-        if len(servos) > 1:
+        if len(servos := kinds.SERVO.among([*self._on_since, name])) > 1:
             raise Damage(now, f"{' and '.join(servos)} move at once.")
         began, ended = self._last_sound.get(name, (now, now))
         self._on_since[name] = began if now - ended < SHORTEST_SILENCE else now
@@ -84,42 +93,75 @@ class Ratings:
         return sum(end - max(start, window) for start, end in runs)
 
 
-def _draw(kind: OutputKind, value: float, *, starting: bool) -> float:
-    match kind:
-        case kinds.SERVO:
-            return SERVO_STARTING if starting else SERVO_MOVING
-        case kinds.BUZZER:
-            return BUZZER
-        case kinds.MOTOR:
-            return MOTOR * value
-        case kinds.LIGHT:
-            return LIGHT * value
+class World(Listener):
+    """A game's physics, and its own scenario steps. Name a subclass in `ludopi.worlds`.
 
+    With a `supply`, in mA, it raises Damage as soon as there is any. Without one it never does: on
+    the real clock, a busy computer must not end the game.
+    """
 
-class World:
-    """It is told everything in order of time, and raises Damage as soon as there is any."""
+    USAGE: ClassVar[Mapping[str, str]] = {}  # Of its own steps, by verb.
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self._ratings = Ratings(setup.spec.outputs, setup.supply)
+    def __init__(self, spec: GameSpec, hal: SimHal, random: Random, supply: int | None) -> None:
+        self.spec, self.hal, self.random, self.supply = spec, hal, random, supply
+        self.now: Micros = 0
+        self.rest()
 
-    @property
-    def deadline(self) -> Micros:
-        return NEVER
+    @classmethod
+    def read_step(cls, spec: GameSpec, verb: str, words: list[str]) -> "Step | None":
+        """None, if the words are too many or too few."""
+        return None
 
-    def drive(self, now: Micros, output: Output) -> None:
-        self._ratings.drive(now, output)
+    def on_event(self, event: Event) -> None:
+        """The table has announced this."""
 
-    def hear(self, event: Event) -> None:
-        """Take note of what the table has announced."""
+    def on_output(self, output: Output) -> None:
+        if self.supply:
+            self._ratings.drive(self.now, output)
 
     def on_touch(self, now: Micros, switch: str, *, closed: bool) -> None:
         """A hand is about to set this contact."""
+        self.run_to(now)
 
     def run_to(self, now: Micros) -> None:
-        """Let time pass, up to the deadline at most. This comes before all else at that time."""
-        self._ratings.check(now)
+        """Let time pass. This comes before all else at that time."""
+        if now > self.now:
+            self.now = now
+            if self.supply:
+                self._ratings.check(now)
 
-    def lose_power(self) -> None:
-        """A real Pi takes long enough to come back for every part to rest."""
-        self._ratings = Ratings(self._setup.spec.outputs, self._setup.supply)
+    def rest(self) -> None:
+        """Forget how long the parts have been on."""
+        self._ratings = Ratings(self.spec.outputs, self.supply or 0)
+
+    def on_reaction(self, now: Micros, table: Table, cause: Cause, reaction: Reaction) -> None:
+        if table.name == self.spec.game:
+            self.run_to(now)
+            for event in reaction.events:
+                self.on_event(event)
+            for output in reaction.outputs:
+                self.on_output(output)
+
+    def step(self, now: Micros, daemon: Daemon) -> None:
+        self.run_to(now)
+
+
+def world_type(game: str) -> type[World]:
+    found: type[World] = registry.load("world", game) if game in registry.names("world") else World
+    return found
+
+
+def simulate(specs: Iterable[GameSpec], random: Random) -> Backend:
+    """A table for a page or for bots to play on."""
+    specs = list(specs)
+    hal = SimHal(
+        switches=[name for spec in specs for name in spec.switches],
+        outputs=[name for spec in specs for name in spec.outputs],
+    )
+    worlds = [world_type(spec.game)(spec, hal, random, None) for spec in specs]
+    hand = SimHand(hal, worlds, random)
+    return Backend(hal, hand, [hand, *worlds])
+
+
+def open_sim(kit: Kit) -> Backend:
+    return simulate(kit.specs.values(), Random())

@@ -20,8 +20,7 @@ from ludopi.parts.servo import LEFT, RIGHT
 from ludopi.units import MS, NEVER, Micros
 from ludopi_sim import steps
 from ludopi_sim.cafard import KitchenWorld
-from ludopi_sim.hal import Contacts
-from ludopi_sim.scenario import Setup
+from ludopi_sim.hal import SimHal
 from ludopi_sim.steps import Line
 from tools.family import Family, View
 from tools.pico_rig.emulated import BLANK, EmulatedPico
@@ -109,10 +108,8 @@ class Kitchen:
         assert isinstance(spec, CafardSpec)
         self.view = View(spec.kitchen)
         self._table, self._pico, self._spec = table, table.pico, spec
-        self._contacts = Contacts(spec.switches, noise=None)
-        self.closed = self._contacts.closed
-        setup = Setup(spec, kit.settings(), kit.servos, kit.supply)
-        self._world = KitchenWorld(setup, self._contacts, Random(1))
+        self.hal = SimHal(spec.switches, outputs=())
+        self._world = KitchenWorld(spec, self.hal, Random(1), kit.supply)
         self._moving: dict[str, Value] = dict.fromkeys(kinds.MOTOR.among(spec.outputs), 0)
         self._moving |= dict.fromkeys(kit.servos)
         self._ends_at: Micros = NEVER
@@ -130,7 +127,7 @@ class Kitchen:
         match step:
             case steps.SetContacts((switch,), closed):
                 self._world.on_touch(self._now, switch, closed=closed)
-                self._contacts.set(self._now, switch, closed=closed)
+                self.hal.set_switch(switch, closed=closed)
             case steps.Wait(duration):
                 end = self._now + duration
                 while self._now < end:
@@ -146,13 +143,13 @@ class Kitchen:
         if self._now >= self._ends_at:
             raise TimeIsUp
         for switch in self._spec.switches:
-            self._pico.set_switch(switch, switch in self.closed)
+            self._pico.set_switch(switch, switch in self.hal.closed)
         self._hear(self._table.run_for(moment - self._now))
         self._world.run_to(self._now)
         for name, before in self._moving.items():
             if (value := self._value_on_pin(name)) != before:
                 self._moving[name] = value
-                self._world.drive(self._now, Output(name, value))
+                self._world.on_output(Output(name, value))
 
     def _value_on_pin(self, name: str) -> Value:
         level = self._pico.level(name)
@@ -163,5 +160,5 @@ class Kitchen:
 
     def _hear(self, events: list[Event]) -> None:
         for event in events:
-            self._world.hear(event)
-            self.view.news(self._now, event, self.closed)
+            self._world.on_event(event)
+            self.view.news(self._now, event, self.hal.closed)

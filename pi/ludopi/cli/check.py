@@ -114,6 +114,6 @@ def doctor(options: Namespace) -> int:
         if grade is Grade.FAILED:
             failed[topic] = text
     if failed:
-        raise CheckFailed(f"This kit can't play here yet. Mend: {', '.join(failed)}.")
+        raise CheckFailed(f"This kit can't play here yet. Fix these: {', '.join(failed)}.")
     print("Nothing here stops this kit. To try its wires, run `ludopi selftest`.")
     return 0

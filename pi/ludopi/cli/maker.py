@@ -85,7 +85,7 @@ def selftest(options: Namespace) -> int:
 
     edits = {path: value for finding in findings for path, value in finding.edits.items()}
     if edits and session.offer(
-        f"Mend {session.kit.source}, and leave the wires as they are?", edits
+        f"Correct {session.kit.source}, and leave the wires as they are?", edits
     ):
         findings = [finding for finding in findings if not finding.edits]
     return 0 if finished and not findings else 1

@@ -9,7 +9,7 @@ from ludopi.errors import BadInput, Unavailable, UnusableSave
 from ludopi.store import save_file
 from ludopi.store.directory import default_state
 from ludopi.text.parse import quote
-from ludopi.web.access import SAVED_AS, Link
+from ludopi.web.access import Link
 
 
 def add_command(commands: Commands) -> None:

@@ -1,47 +1,41 @@
 """`ludopi run`: the daemon."""
 
-import select
-from collections.abc import Mapping
-from functools import partial
-from itertools import chain
-from ludopi.backends.backend import Backend
-from ludopi.background import Mailbox
-from ludopi.core.daemon import Listener
-from ludopi.core.table import Cause, Reaction
-from ludopi.kit.load import default_kit
-from ludopi.web.messages import Family
-from ludopi.web.session import Session
-from ludopi.web.site import Site, words
 import json
 import os
+import select
 import sys
 import threading
 from argparse import ArgumentTypeError, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from random import Random, SystemRandom
 
 from ludopi import registry
+from ludopi.backends.backend import Backend
+from ludopi.background import Mailbox
 from ludopi.cli.terminal import Commands, Log, Parser
 from ludopi.clock import Stopped, stoppable_clock
-from ludopi.core.daemon import Companion, Daemon, Report, Store
+from ludopi.core.daemon import Daemon, Listener, Store
 from ludopi.core.events import Event
 from ludopi.core.game import Chance, GameSpec
-from ludopi.core.hal import Hal, Output
-from ludopi.core.table import Table
+from ludopi.core.hal import Output
+from ludopi.core.table import Cause, Reaction, Table
 from ludopi.errors import located
 from ludopi.kit.kit import Kit
-from ludopi.kit.load import DEFAULT_KIT, load_kit
+from ludopi.kit.load import default_kit, load_kit
 from ludopi.settings import Assignment
 from ludopi.store.directory import DirectoryStore, default_state
 from ludopi.store.recording import Recorder
-from ludopi.story import Narrator, output_as_json, record_of
+from ludopi.story import Narrator, record_of
 from ludopi.units import Micros
 from ludopi.web.access import DEFAULT_PORT, Access, open_access
-from ludopi.web.messages import FULL_VOLUME, load_family
-
+from ludopi.web.messages import FULL_VOLUME, Family, load_family
+from ludopi.web.session import Session
+from ludopi.web.site import Site, words
 
 HIGHEST_PORT = 65535
 
@@ -81,7 +75,9 @@ def run(options: Namespace) -> int:
         log = stack.enter_context(closing(Log(as_json=options.json)))
         for warning in kit.warnings:
             log.warn(warning)
-        store = stack.enter_context(closing(DirectoryStore(options.state or default_state(), log.warn)))
+        store = stack.enter_context(
+            closing(DirectoryStore(options.state or default_state(), log.warn))
+        )
         listening = stack.enter_context(ExitStack())
         backend: Backend = open_backend(kit)
         stack.callback(backend.hal.close)
@@ -120,7 +116,8 @@ class Printer(Listener):
         self._log, self._store, self._narrators, self._as_json = log, store, narrators, as_json
 
     def on_reaction(self, now: Micros, table: Table, cause: Cause, reaction: Reaction) -> None:
-        for news in (*reaction.outputs, *reaction.events) if self._as_json else reaction.events:
+        outputs = reaction.outputs if self._as_json else ()
+        for news in chain[Output | Event](outputs, reaction.events):
             self._log.print(partial(self._line, now, table.name, news))
 
     def _line(self, now: Micros, game: str, news: Output | Event) -> str:
@@ -130,8 +127,6 @@ class Printer(Listener):
         if self._as_json:
             return json.dumps(record_of(now, news, reveal=False) | {"game": game})
         return self._narrators[game].stamp(now) + self._narrators[game].tell(news)
-
-
 
 
 def add_page_flags(parser: Parser) -> None:

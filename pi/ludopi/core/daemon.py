@@ -103,6 +103,15 @@ class Daemon:
     def is_switching(self) -> bool:
         return self._switches_at != NEVER
 
+    @property
+    def wake_at(self) -> Micros:
+        """When a table, the HAL or a listener next has something to do."""
+        soonest = min(self.deadline, self._now + self._hal.poll_period)
+        for listener in self._listeners:
+            if listener.deadline < soonest:
+                soonest = listener.deadline
+        return soonest
+
     def game(self, name: str) -> Game | None:
         """None while another game has its parts."""
         return next((table.game for table in self._playing if table.name == name), None)
@@ -126,21 +135,16 @@ class Daemon:
 
     def run(self, clock: Clock, until: Micros = NEVER) -> None:
         """Do all that comes due up to that moment, and return then."""
-        hal, listeners = self._hal, self._listeners
-        while True:
-            wake_at, descriptors = min(self.deadline, self._now + hal.poll_period), hal.descriptors
-            for listener in listeners:
-                if listener.deadline < wake_at:
-                    wake_at = listener.deadline
+        while (wake_at := self.wake_at) <= until:
+            descriptors = self._hal.descriptors
+            for listener in self._listeners:
                 descriptors += listener.descriptors
-            if wake_at > until:
-                clock.wait(until)
-                return
             readable = clock.wait(wake_at, *descriptors)
             self.step(now := clock.now())
-            for listener in listeners:
+            for listener in self._listeners:
                 if now >= listener.deadline or (readable and listener.descriptors):
                     listener.step(now, self)
+        clock.wait(until)
 
     def step(self, now: Micros) -> None:
         """Read the switches, and let the tables do what is due."""

@@ -1,4 +1,4 @@
-"""Every check, in the order in which a maker should mend them."""
+"""Every check, in the order in which a maker should fix them."""
 
 import sys
 from collections.abc import Iterator

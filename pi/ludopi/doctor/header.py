@@ -126,11 +126,11 @@ def is_denied(device: Path) -> bool:
 
 
 def denial(device: Path, usual_group: str) -> CheckResult:
-    fix = _mend(device, usual_group)
+    fix = _fix_for(device, usual_group)
     return CheckResult("permissions", Grade.FAILED, f"you may not open {device}. {fix}")
 
 
-def _mend(device: Path, usual_group: str) -> str:
+def _fix_for(device: Path, usual_group: str) -> str:
     status, read_write = device.stat(), stat.S_IRGRP | stat.S_IWGRP
     if status.st_gid and status.st_mode & read_write == read_write:
         with suppress(KeyError):

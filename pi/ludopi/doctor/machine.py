@@ -24,7 +24,7 @@ class Grade(Enum):
 class CheckResult(NamedTuple):
     topic: str
     grade: Grade
-    text: str  # If something is wrong, it ends with the mend.
+    text: str  # If something is wrong, it ends with the fix.
 
 
 LOW_NOW, LOW_SINCE_BOOT = 1 << 0, 1 << 16  # In the answer to `vcgencmd get_throttled`.

@@ -1,4 +1,4 @@
-"""What is wrong with a kit that reads well. Every problem is told, each with its mend."""
+"""What is wrong with a kit that reads well. Every problem is told, each with its fix."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
@@ -105,7 +105,7 @@ def _wired_twice(parts: Sequence[PartUse]) -> Iterator[Finding]:
 
 
 def _missing(kit: Kit, spec: GameSpec, *readers: WiringReader) -> Iterator[Finding]:
-    """The mend names the board that has most of the game's other parts."""
+    """The fix names the board that has most of the game's other parts."""
     needed = spec.parts
     table = max(readers, key=lambda reader: sum(name in needed for name, _ in reader.parts)).table
     for names, wired, fix in (

@@ -16,7 +16,7 @@ Edits = Mapping[KeyPath, object]
 
 
 class FaultKind(Enum):
-    """What is seen, and the mend. Both may hold the first part's {name} and {where}."""
+    """What is seen, and the fix. Both may hold the first part's {name} and {where}."""
 
     DEAD = (
         "Dead switch: {name} never closes. It is on {where}.",
@@ -69,7 +69,7 @@ class FaultKind(Enum):
         "It belongs on {where}, and nowhere else.",
     )
     DEAD_OUTPUT = ("Dead output: {name} does nothing. It is on {where}.", "{check}")
-    SWAPPED = ("Swapped wires: {others}.", "Put each back in its place, or mend the kit file.")
+    SWAPPED = ("Swapped wires: {others}.", "Put each back in its place, or correct the kit file.")
 
 
 class Finding(NamedTuple):
@@ -77,7 +77,7 @@ class Finding(NamedTuple):
     parts: tuple[str, ...]  # Keys of Places.
     fault: str
     fix: str
-    edits: Edits  # To the kit file, if they would mend it.
+    edits: Edits  # To the kit file, if they would fix it.
 
 
 def finding(places: Places, kind: FaultKind, *parts: str, others: str = "") -> Finding:

@@ -128,7 +128,7 @@ def _reorder(table: Any, order: list[int]) -> None:
 
 
 def _as_saved(edited: str, read: str, saved: str) -> str:
-    """`read` is the tidy form of `saved`, line for line. Each line that is still there is put back."""
+    """`read` is the tidy form of `saved`, line for line. Unedited lines are put back."""
     originals = defaultdict[str, deque[str]](deque)
     for line, original in zip(read.split("\n"), LINE_END.split(saved), strict=True):
         originals[line].append(original)

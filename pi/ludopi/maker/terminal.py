@@ -1,70 +1,64 @@
 """A procedure in a terminal or a pipe: keys come in, and prompts and the live map go out."""
 
 import os
-import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from os import terminal_size
 from textwrap import wrap
+from typing import TYPE_CHECKING
 
 from ludopi.clock import RealClock
 from ludopi.kit.kit import EMPTY, LOOP, Group
 from ludopi.maker.places import Contact
 from ludopi.maker.procedure import BACKSPACE, DOWN, ENTER, LEFT, QUIT, RIGHT, UP, Key, Prompt, Task
-from ludopi.units import MS, Micros
+from ludopi.units import MS, SECOND, Micros
+
+if TYPE_CHECKING:
+    from blessed import Terminal
 
 STDIN = 0
-ARROWS = {"A": UP, "B": DOWN, "C": RIGHT, "D": LEFT}  # By the end of their escape sequence.
-NAMED = {"\n": ENTER, "\r": ENTER, "\b": BACKSPACE, "\x7f": BACKSPACE, "\x04": QUIT, "": QUIT}
-STAND_INS = {"<": LEFT, ">": RIGHT, "+": UP, "-": DOWN}  # Where there are no arrow keys.
-UNFINISHED_SEQUENCE = re.compile(r"\x1b(O|\[[0-9;]{0,16})?")
-WINDOWS_POLL: Micros = 20 * MS
-WINDOWS_ARROWS = {"H": "+", "P": "-", "M": ">", "K": "<"}
+KEY_POLL: Micros = 20 * MS
+BY_NAME = {"KEY_UP": UP, "KEY_DOWN": DOWN, "KEY_LEFT": LEFT, "KEY_RIGHT": RIGHT}
+BY_TEXT = {"\n": ENTER, "\r": ENTER, "\b": BACKSPACE, "\x7f": BACKSPACE, "\x04": QUIT}
+BY_TEXT |= {"<": LEFT, ">": RIGHT, "+": UP, "-": DOWN}  # Where there are no arrow keys.
 
 
-class Keyboard:
-    def __init__(self, *, by_line: bool) -> None:
-        self.by_line = by_line
-        self._sequence = self._last = ""
+class Keys:
+    """As they are pressed, on a terminal."""
+
+    by_line = False
+
+    def __init__(self, terminal: "Terminal") -> None:
+        self._terminal = terminal
 
     def wait(self, clock: RealClock, until: Micros, *descriptors: int) -> Key | None:
-        """It reads a byte at a time, so as to leave in a pipe what is meant for later."""
-        if sys.platform == "win32":  # It can wait on sockets only.
-            import msvcrt
+        if not (typed := self._terminal.inkey(timeout=0, esc_delay=KEY_POLL / SECOND)):
+            clock.wait(min(until, clock.now() + KEY_POLL), *descriptors)
+        return BY_NAME.get(typed.name or "") or _key_for(typed)
 
-            clock.wait(min(until, clock.now() + WINDOWS_POLL))
-            if not msvcrt.kbhit():
-                return None
-            typed = msvcrt.getwch()
-            return self.take(WINDOWS_ARROWS.get(msvcrt.getwch(), " ") if typed == "\xe0" else typed)
-        if sys.stdin is None:
-            return QUIT
+
+class Lines:
+    """Answers that come a line at a time, as from a pipe."""
+
+    by_line = True
+
+    def __init__(self) -> None:
+        self._last = ""
+
+    def wait(self, clock: RealClock, until: Micros, *descriptors: int) -> Key | None:
+        """It reads a byte at a time, so as to leave in the pipe what is meant for later."""
         try:
-            if clock.wait(until, STDIN, *descriptors) and clock.wait(0, STDIN):
-                return self.take(os.read(STDIN, 1).decode("latin-1"))
-        except OSError:  # The terminal has hung up.
-            return QUIT
-        return None
+            if not (clock.wait(until, STDIN, *descriptors) and clock.wait(0, STDIN)):
+                return None
+            typed = os.read(STDIN, 1).decode("latin-1")
+        except OSError:
+            typed = ""
+        return self.take(typed) if typed else QUIT
 
     def take(self, typed: str) -> Key | None:
-        if self.by_line and typed == "\r":
-            return None
-        sequence, self._sequence = self._sequence + typed, ""
-        if typed and UNFINISHED_SEQUENCE.fullmatch(sequence):
-            self._sequence = sequence
-            return None
-        if sequence[:2] in ("\x1b[", "\x1bO") and typed:
-            key = ARROWS.get(typed)
-        elif typed.isascii() and typed.isalnum():
-            key = typed.lower()
-        else:
-            key = (NAMED | STAND_INS).get(typed)
-        return self._of_line(key) if self.by_line and typed else key
-
-    def _of_line(self, key: Key | None) -> Key | None:
         """`yes` is `y`, and a line's end is Enter only if the line is empty, or a number."""
-        last = self._last
+        key, last = None if typed == "\r" else _key_for(typed), self._last
         if key == ENTER:
             self._last = ""
             return ENTER if not last or last.isdigit() else None
@@ -74,22 +68,23 @@ class Keyboard:
         return key
 
 
+Keyboard = Keys | Lines
+
+
+def _key_for(typed: str) -> Key | None:
+    return typed.lower() if typed.isascii() and typed.isalnum() else BY_TEXT.get(str(typed))
+
+
 @contextmanager
 def open_keyboard() -> Iterator[Keyboard]:
-    if sys.platform == "win32" or not os.isatty(STDIN):
-        yield Keyboard(by_line=not os.isatty(STDIN))
+    if not (os.isatty(STDIN) and sys.stdout.isatty()):
+        yield Lines()
         return
-    import termios
-    import tty
+    from blessed import Terminal
 
-    before = termios.tcgetattr(STDIN)
-    try:
-        tty.setcbreak(STDIN)
-        yield Keyboard(by_line=False)
-    finally:
-        with suppress(termios.error):
-            termios.tcflush(STDIN, termios.TCIFLUSH)  # A stray key must not answer what follows.
-            termios.tcsetattr(STDIN, termios.TCSANOW, before)
+    terminal = Terminal()
+    with terminal.cbreak():  # On leaving, it drops stray keys: they must not answer what follows.
+        yield Keys(terminal)
 
 
 ENTER_SCREEN, LEAVE_SCREEN = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"

@@ -79,7 +79,7 @@ def tidy(text: str) -> str:
 
 
 def as_named(path: Path) -> Path:
-    """The file whose name looks like this one: macOS, for one, writes an accent as two characters."""
+    """The file whose name looks like this one: macOS writes an accent as two characters."""
     if path.exists() or path.parent == path:
         return path
     folder, name = as_named(path.parent), tidy(path.name)

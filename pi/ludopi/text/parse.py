@@ -64,7 +64,9 @@ def parse_number(text: str) -> float:
 
 def parse_whole(text: str, least: int, most: int) -> int:
     if not re.fullmatch(r"[-+]?[0-9]{1,12}", text.strip()) or not least <= int(text) <= most:
-        raise BadInput(f"{quote(text)} won't do. Write a whole number from {least} to {most}.")
+        raise BadInput(
+            f"{quote(text)} is not allowed here. Write a whole number from {least} to {most}."
+        )
     return int(text)
 
 

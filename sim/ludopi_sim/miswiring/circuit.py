@@ -170,9 +170,11 @@ def _rattle(duration: Micros, slowest: Micros, random: Random) -> Iterator[Micro
 
 
 class CircuitHal(Hal):
-    def __init__(self, kit: Kit, circuit: Circuit, servos: Mapping[str, RealServo]) -> None:
+    def __init__(
+        self, kit: Kit, circuit: Circuit, servos: Mapping[str, RealServo], contacts: SimHal
+    ) -> None:
         """It goes by that kit's pins, whatever is really on them."""
-        self.contacts = SimHal(kit.switches, outputs=())  # The reeds themselves.
+        self._contacts = contacts  # The reeds themselves.
         self.active: set[str] = set()  # The parts that are really driven.
         self._kit, self._circuit, self._servos = kit, circuit, servos
         self._sockets = sockets(kit)
@@ -190,7 +192,7 @@ class CircuitHal(Hal):
         self._has_scanned = False
 
     def poll(self, now: Micros) -> list[Signal]:
-        edges = self.contacts.poll(now)
+        edges = self._contacts.poll(now)
         if self._has_scanned and not edges:  # It would find what the last scan did.
             return []
         self._has_scanned = True

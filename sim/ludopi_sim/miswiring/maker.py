@@ -23,13 +23,13 @@ from ludopi.maker.procedure import (
 )
 from ludopi.parts.servo import START
 from ludopi.units import MS, NEVER, SECOND, Micros
-from ludopi_sim.hal import Contacts
+from ludopi_sim.hal import SimHal
 from ludopi_sim.miswiring.circuit import Ball, Circuit, CircuitHal, RealServo
 from ludopi_sim.miswiring.faults import FaultMaker
 
 REACTION, KEYSTROKE, GLANCE, PATIENCE = 180 * MS, 150 * MS, 700 * MS, 1500 * MS
 LINED_UP, NEAR_ENOUGH = 0.7, 3  # Degrees.
-SLIPS = 0.1  # The share of a clumsy maker's moves that brush another switch.
+BRUSHES = 0.1  # The share of a clumsy maker's moves that brush another switch.
 
 Doing = Iterator[Micros | Key]  # Waits, and keys.
 
@@ -37,7 +37,7 @@ Doing = Iterator[Micros | Key]  # Waits, and keys.
 class Maker:
     def __init__(
         self,
-        contacts: Contacts,
+        contacts: SimHal,
         switches: Sequence[str],
         servos: Mapping[str, RealServo],
         random: Random,
@@ -113,7 +113,7 @@ class Maker:
         else:
             yield REACTION
             hand = "magnet" if "magnet" in prompt.text else "finger"
-            if self._clumsy and self._reeds and self._random.random() < SLIPS:
+            if self._clumsy and self._reeds and self._random.random() < BRUSHES:
                 self._hold("magnet", self._random.choice(self._reeds))
                 yield 60 * MS
                 self._hold("magnet", None)
@@ -126,15 +126,15 @@ class Maker:
 
     def _hold(self, hand: str, switch: str | None) -> None:
         if before := self._held.pop(hand, None):
-            self._contacts.set(self._now, before, closed=False)
+            self._contacts.set_switch(before, closed=False)
         if switch:
             self._held[hand] = switch
-            self._contacts.set(self._now, switch, closed=True)
+            self._contacts.set_switch(switch, closed=True)
 
     def _rattle(self, tilt: str, gaps: Iterable[Micros]) -> Doing:
         yield REACTION
         for gap in gaps:
-            self._contacts.set(self._now, tilt, closed=tilt not in self._contacts.closed)
+            self._contacts.set_switch(tilt, closed=tilt not in self._contacts.closed)
             yield gap
         yield 2 * SECOND
 
@@ -150,20 +150,20 @@ class Maker:
 
 
 class SimWorkbench:
-    """The table outlasts each opening, so a mended kit can be tried on the same wires."""
+    """The table outlasts each opening, so a corrected kit can be tried on the same wires."""
 
     def __init__(self, kit: Kit, circuit: Circuit, random: Random, *, noisy: bool) -> None:
         """With noise, contacts bounce and twitch, and the maker's hand slips."""
         self.real_fault = ""
         self.servos = {name: RealServo.drawn(random) for name in kit.servos}
-        self.contacts = Contacts(kit.switches, random if noisy else None)
+        self.contacts = SimHal(kit.switches, (), random if noisy else None)
         self.maker = Maker(self.contacts, kit.switches, self.servos, random, clumsy=noisy)
         self._circuit = circuit
         self._now: Micros = 0
 
     def open(self, kit: Kit) -> Hal:
-        self.hal = CircuitHal(kit, self._circuit, self.servos)
-        self.contacts.connect(self._now, self.hal.contacts)
+        self.hal = CircuitHal(kit, self._circuit, self.servos, self.contacts)
+        self.contacts.power_on(self._now)
         return self.hal
 
     def now(self) -> Micros:
@@ -172,7 +172,6 @@ class SimWorkbench:
     def wait(self, prompt: Prompt, until: Micros) -> Key | None:
         self.maker.look(self._now, prompt, self.hal.active)
         self._now = max(self._now, min(until, self.maker.deadline, self.contacts.noise.deadline))
-        self.contacts.tick(self._now)
         return self.maker.act(self._now)
 
 

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ludopi.core.game import GENTLE, STRONG, TIME_TO_UNDO, Bot, Carry, Command, Decision, View
 from ludopi.games.cafard.board import ACROSS, GRID, Kitchen
-from ludopi.games.cafard.game import DONE, TURN
-from ludopi.games.cafard.parts import CHEF, HUNT, ROLL, SIMULTANEOUS, switch_under
+from ludopi.games.cafard.parts import CHEF, DONE, HUNT, ROLL, SIMULTANEOUS, TURN, switch_under
 from ludopi.units import MS, Micros
 
 if TYPE_CHECKING:

@@ -31,14 +31,18 @@ from ludopi.games.cafard.parts import (
     BUTTONS,
     CHEF,
     CLASSIC,
+    DONE,
     FEWEST_PLAYERS,
     FIRST,
     HOLE,
     HUNT,
+    NEW,
     PLAYER_COUNT,
     PLAYERS,
     ROLL,
     SIMULTANEOUS,
+    TURN,
+    UNDO,
     VARIANT,
     VARIANTS,
     short_name,
@@ -276,10 +280,6 @@ def _or_refused(action: Answer, sound: Cue) -> Answer:
         yield Refused(str(refusal.why))
         if refusal.why not in SILENT:
             yield sound
-
-
-NEW, TURN, DONE, UNDO = "new", "turn", "done", "undo"
-VERBS = (NEW, ROLL, CHEF, TURN, DONE, UNDO)
 
 
 def checked_words(command: Command, kitchen: Kitchen) -> tuple[str, ...]:

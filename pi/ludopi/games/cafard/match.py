@@ -125,11 +125,29 @@ class SavedKitchen(NamedTuple):
     stuck: frozenset[str]
 
     def dump(self, kitchen: Kitchen) -> Saved:
-        moves = [move._asdict() for move in self.match.moves]
+        """The keys are the file's format, so they are written out."""
+        match, (players, variant) = self.match, self.configured
+        moves = [
+            {"kind": move.kind, "score": move.score, **_dump_turn(move)}
+            | {"utensil": move.utensil, "aim": move.aim}
+            for move in match.moves
+        ]
         return {
             "board": kitchen.plan,
-            "match": vars(self.match) | {"scores": list(self.match.scores), "moves": moves},
-            "configured": self.configured._asdict(),
+            "match": {
+                "variant": match.variant,
+                "menus": match.menus,
+                "scores": list(match.scores),
+                "begun": match.begun,
+                "won": match.won,
+                "difficulty": match.difficulty,
+                "chef_face": match.chef_face,
+                **_dump_turn(match),
+                "waiting_utensil": match.waiting_utensil,
+                "moves": moves,
+                "loose": match.loose,
+            },
+            "configured": {"players": players, "variant": variant},
             "angles": self.angles,
             "stuck": sorted(self.stuck),
         }
@@ -185,6 +203,18 @@ class SavedKitchen(NamedTuple):
             and turn.steps in range(max(STEPS.values()) + 1)
             and min(turn.rolls, turn.chef_rolls) >= 0
         )
+
+
+def _dump_turn(turn: Match | Move) -> dict[str, object]:
+    return {
+        "player": turn.player,
+        "square": turn.square,
+        "rolls": turn.rolls,
+        "chef_rolls": turn.chef_rolls,
+        "face": turn.face,
+        "steps": turn.steps,
+        "may_turn": turn.may_turn,
+    }
 
 
 def _is_a_move(move: Move, kitchen: Kitchen) -> bool:

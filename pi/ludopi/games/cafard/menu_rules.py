@@ -8,9 +8,8 @@ from ludopi.core.game import Answer, Refusal
 from ludopi.games.board import position_of
 from ludopi.games.cafard import cues
 from ludopi.games.cafard.events import Ate, Chef, Pardoned, Stepped, Undone, Unseen, Why
-from ludopi.games.cafard.game import UNDO
 from ludopi.games.cafard.match import MEAL, PASS, STEP, UTENSIL, Match
-from ludopi.games.cafard.parts import BLANK, CHEF, HOLE, ROLL, STEPS
+from ludopi.games.cafard.parts import BLANK, CHEF, HOLE, ROLL, STEPS, UNDO
 from ludopi.games.cafard.rules import Equipment, Rules, StrayBug
 from ludopi.units import MS, NEVER, SECOND, Micros
 

@@ -1,18 +1,18 @@
 """Panic Cafard, as the daemon finds it."""
 
-from ludopi.art import Picture
 from collections.abc import Mapping, Sequence, Set
 from random import Random
 
+from ludopi.art import Picture
 from ludopi.core.events import FAULT_REASONS, Event, Fault, Recovered, Refused
 from ludopi.core.game import Bot, Chance, Game, GameSpec, Review
 from ludopi.core.hal import BACKEND_PARTS
 from ludopi.games.cafard import events, parts
 from ludopi.games.cafard.board import GRID, LIES, find_problems, read_kitchen, sketch_kitchen
 from ludopi.games.cafard.bots import BOTS, Strategy
-from ludopi.games.cafard.game import VERBS, CafardGame
+from ludopi.games.cafard.game import CafardGame
 from ludopi.games.cafard.match import MOVES
-from ludopi.games.cafard.parts import SETTINGS, VARIANTS, check_together
+from ludopi.games.cafard.parts import SETTINGS, VARIANTS, VERBS, check_together
 from ludopi.parts.servo import Servo
 from ludopi.settings import Settings
 from ludopi.text.toml import Node

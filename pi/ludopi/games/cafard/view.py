@@ -1,8 +1,7 @@
 """All that the players can see of the kitchen."""
 
 from ludopi.core.game import View
-from ludopi.games.cafard.game import VERBS
-from ludopi.games.cafard.parts import HUNT, SIMULTANEOUS
+from ludopi.games.cafard.parts import HUNT, SIMULTANEOUS, VERBS
 from ludopi.games.cafard.rules import Equipment, Rules
 
 

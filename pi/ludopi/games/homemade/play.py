@@ -2,15 +2,17 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence, Set
+from copy import copy
 from typing import Any
 
 from ludopi.core.effects import Cue, Layer, steady
 from ludopi.core.events import Event, Fault, Recovered
-from ludopi.core.game import Answer, Chance, Game, Input, Saved
+from ludopi.core.game import Answer, Arrived, Chance, Game, Input, Saved
 from ludopi.core.hal import Edge
 from ludopi.errors import BadInput, blamed_on
-from ludopi.games.homemade.spec import Declaration
-from ludopi.games.homemade.table_game import TableGame
+from ludopi.games.homemade.declaration import Declaration
+from ludopi.parts.servo import LEFT, RIGHT, Swing
+from ludopi.settings import Settings
 from ludopi.text.parse import suggest
 from ludopi.units import HOUR, MS, NEVER, SECOND, Micros
 
@@ -19,26 +21,35 @@ LARGEST_NUMBER = 10**6  # That a scenario can expect.
 
 
 class Controls:
-    def __init__(self, declared: Declaration, chance: Chance) -> None:
+    def __init__(self, declared: Declaration, settings: Settings, chance: Chance) -> None:
+        self.settings: dict[object, Any] = {
+            declared_as: settings[setting] for declared_as, setting in declared.settings.items()
+        }
+        self.angles: dict[str, float] = {}  # Where servos are still to go, in order.
         self._declared = declared
         self._chance = chance
         self.now: Micros = 0
         self.timer: Micros = NEVER
         self.closed: set[str] = set()
-        self.lit = Cue(Layer.BACKGROUND, {})
+        self.levels = Cue(Layer.BACKGROUND, {})
         self.answer: list[Event | Cue] = []
 
     def is_closed(self, switch: str) -> bool:
-        return (
-            self._declared.switches[_known("switch", switch, self._declared.switches)]
-            in self.closed
-        )
+        switches = self._declared.switches
+        return switches[_known("switch", switch, switches)] in self.closed
 
     def light(self, name: str, level: float) -> None:
-        output = self._declared.lights[_known("light", name, self._declared.lights)]
+        self.set_level(self._declared.lights[_known("light", name, self._declared.lights)], level)
+
+    def set_level(self, output: str, level: float) -> None:
         if not 0 <= level <= 1:
-            raise BadInput(f"{level} is no level for a light. Give one from 0 to 1.")
-        self.lit = Cue(Layer.BACKGROUND, {**self.lit.tracks, output: steady(+level)})
+            raise BadInput(f"{level} is no level for {output}. Give one from 0 to 1.")
+        self.levels = Cue(Layer.BACKGROUND, {**self.levels.tracks, output: steady(+level)})
+
+    def turn(self, servo: str, degrees: float) -> None:
+        if not LEFT <= degrees <= RIGHT:
+            raise BadInput(f"{degrees} is no angle for {servo}. Give one from {LEFT} to {RIGHT}.")
+        self.angles[servo] = +degrees
 
     def play(self, notes: Sequence[tuple[float, float]]) -> None:
         tune = tuple((round(pitch), _micros(seconds)) for pitch, seconds in notes)
@@ -53,11 +64,11 @@ class Controls:
         return self._chance.roll(self._declared.die)
 
     def tell(self, event: str, fields: Mapping[str, int | str]) -> None:
-        kinds = self._declared.fields[_known("event", event, self._declared.fields)]
-        if fields.keys() != kinds.keys():
-            raise BadInput(f"the fields of {event} are: {', '.join(kinds) or 'none'}. Give those.")
+        types = self._declared.fields[_known("event", event, self._declared.fields)]
+        if fields.keys() != types.keys():
+            raise BadInput(f"the fields of {event} are: {', '.join(types) or 'none'}. Give those.")
         for field, value in fields.items():
-            if (words := kinds[field]) is not None:
+            if (words := types[field]) is not None:
                 _known(f"value of {field}", value, words)
             elif type(value) is not int or not 0 <= value <= LARGEST_NUMBER:
                 raise BadInput(f"{field} is {value!r}. Give a whole number, 0 to {LARGEST_NUMBER}.")
@@ -73,7 +84,9 @@ def _known(what: str, word: object, known: Collection[str]) -> str:
 def _micros(seconds: float) -> Micros:
     """Never nothing, or a timer that sets itself would hold the clock still."""
     if not 0 <= seconds <= LONGEST / SECOND:
-        raise BadInput(f"{seconds} s won't do. Give a time from 0 s to {LONGEST // HOUR} hours.")
+        raise BadInput(
+            f"{seconds} s is out of range. Give a time from 0 s to {LONGEST // HOUR} hours."
+        )
     return max(round(seconds * SECOND), MS)
 
 
@@ -81,12 +94,18 @@ LARGEST_MEMORY = 32 * 1024  # As JSON. A save holds 64 KiB.
 
 
 class HomemadePlay(Game):
-    def __init__(self, rules: type[TableGame], declared: Declaration, chance: Chance) -> None:
-        self._controls = Controls(declared, chance)
-        with blamed_on(rules.__qualname__):
-            self._rules = rules()
+    def __init__(self, declared: Declaration, settings: Settings, chance: Chance) -> None:
+        self._controls = controls = Controls(declared, settings, chance)
+        self._names = {part: name for name, part in declared.switches.items()}
+        self._swing: Swing | None = None
+        self._faults: set[str] = set()
+        with blamed_on(declared.rules.__qualname__):
+            self._rules = declared.rules()
             self._rules.memory = _as_stored(self._rules.memory)
-        self._rules._ludopi = self._controls
+        self._rules._ludopi = controls
+        for name, output in (declared.servos | declared.motors).items():
+            setattr(self._rules, name, part := copy(getattr(declared.rules, name)))
+            part._ludopi, part._output = controls, output
 
     def restore(self, saved: Saved) -> None:
         """A key that the game has gained since keeps its first value."""
@@ -101,8 +120,18 @@ class HomemadePlay(Game):
             case Edge(switch, closed):
                 (self._controls.closed.add if closed else self._controls.closed.discard)(switch)
                 hook = self._rules.on_close if closed else self._rules.on_open
-                yield from self._call(now, hook, switch.partition(".")[2])
-            case Fault() | Recovered():
+                yield from self._call(now, hook, self._names[switch])
+            case Arrived():
+                self._swing = None
+            case Fault(part, why):
+                if why != "chatter":  # The servo may be out of reach, so its swing waits.
+                    self._faults.add(part)
+                    if swing := self._swing:
+                        self._controls.angles.setdefault(swing.servo, swing.end)
+                        self._swing = None
+                yield gesture
+            case Recovered(part):
+                self._faults.discard(part)
                 yield gesture
 
     def tick(self, now: Micros) -> Answer:
@@ -114,8 +143,16 @@ class HomemadePlay(Game):
     def deadline(self) -> Micros:
         return self._controls.timer
 
+    @property
+    def swing(self) -> Swing | None:
+        angles = self._controls.angles
+        if angles and not (self._swing or self._faults):
+            servo = next(iter(angles))
+            self._swing = Swing(servo, None, angles.pop(servo))  # The guard knows where it is.
+        return self._swing
+
     def standing_cues(self) -> Sequence[Cue]:
-        return [self._controls.lit]
+        return [self._controls.levels]
 
     def save(self) -> Saved:
         with blamed_on(type(self._rules).__qualname__):
@@ -137,5 +174,5 @@ def _as_stored(memory: object) -> dict[str, Any]:
         raise BadInput(f"its memory can't be saved ({error}). {fix}") from None
     if len(text) > LARGEST_MEMORY or not isinstance(memory, dict):
         raise BadInput(f"its memory must be a dict, of at most {LARGEST_MEMORY // 1024} KiB.")
-    copy: dict[str, Any] = json.loads(text)
-    return copy
+    stored: dict[str, Any] = json.loads(text)
+    return stored

@@ -1,7 +1,8 @@
 """The public face of a homemade game. Every name here without an underscore is kept for ever."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 if TYPE_CHECKING:
     from ludopi.games.homemade.play import Controls
@@ -19,7 +20,7 @@ class TableGame:
     # Each event's fields, and for each field, `int` or the words that it may hold.
     events: ClassVar[Mapping[str, Mapping[str, type[int] | Sequence[str]]]] = {}
 
-    # It is saved with each event. The class gives the values of a first game.
+    # It is saved with each event and each turn of a servo. The class gives its first values.
     memory: dict[str, Any] = {}  # noqa: RUF012  # Each game in play gets a copy.
 
     _ludopi: "Controls"
@@ -58,3 +59,62 @@ class TableGame:
     def tell(self, event: str, /, **fields: int | str) -> None:
         """Announce one of `events`, with all of its fields."""
         self._ludopi.tell(event, fields)
+
+
+# What follows is declared under any name in the class, as in `jaw = Servo()`. So TableGame itself
+# gains no name that a maker's game might already have.
+
+
+class _Output:
+    _ludopi: "Controls"
+    _output: str
+
+
+class Servo(_Output):
+    def turn(self, degrees: float) -> None:
+        """To an angle from 0 to 180, clockwise. Servos move one at a time, each to its latest."""
+        self._ludopi.turn(self._output, degrees)
+
+
+class Motor(_Output):
+    def run(self, strength: float) -> None:
+        """From 0 to 1. It stays so, but for the rests that the guard gives it."""
+        self._ludopi.set_level(self._output, strength)
+
+
+@dataclass(frozen=True)
+class Buzzer:
+    """Another game's buzzer, such as "bank.buzzer", to use in place of one of its own."""
+
+    part: str
+
+
+@dataclass(frozen=True)
+class Board:
+    """A grid with a reed under each square. The hooks get squares by name: a1 is bottom left."""
+
+    columns: int
+    rows: int
+    _: KW_ONLY
+    on: str | None = None  # The first word of another game's reeds, to play on those.
+    squares: Sequence[str] | None = None  # Those that have a reed, if not all do.
+    marks: Mapping[str, str] = field(default_factory=dict)  # A little text to draw, by square.
+    colours: tuple[str, str] = ("#fff8e7", "#f3dfb2")
+
+
+T = TypeVar("T", int, float, str)
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(Generic[T]):
+    """A number from `least` to `most`, or a word `among` some. A hook reads it as its value."""
+
+    default: T
+    _: KW_ONLY
+    least: float = 0
+    most: float = 1_000_000
+    among: Sequence[str] = ()
+
+    def __get__(self, game: TableGame | None, owner: type) -> T:
+        value: Any = self if game is None else game._ludopi.settings[self]
+        return value  # type: ignore[no-any-return]

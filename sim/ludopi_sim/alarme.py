@@ -1,0 +1,23 @@
+"""Alarme on the simulator. Nothing moves by itself, and a scenario can choose the hot squares."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from ludopi.core.game import GameSpec
+from ludopi.games.alarme.spec import AlarmeSpec
+from ludopi.text.parse import choose, fold
+from ludopi_sim.steps import Dictate
+from ludopi_sim.world import World
+
+
+class BankWorld(World):
+    USAGE: ClassVar[Mapping[str, str]] = {"hot": "hot SQUARE..., or hot random"}
+
+    @classmethod
+    def read_step(cls, spec: GameSpec, verb: str, words: list[str]) -> Dictate | None:
+        assert isinstance(spec, AlarmeSpec)
+        if list(map(fold, words)) == ["random"]:
+            return Dictate(verb, None)
+        names = (word.partition(".")[2] if fold(word) in spec.switches else word for word in words)
+        squares = frozenset(choose("square", name, spec.hot_squares) for name in names)
+        return Dictate(verb, squares) if squares else None

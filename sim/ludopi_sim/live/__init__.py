@@ -1,1 +1,0 @@
-"""The simulated table of `ludopi run`, on which a page or a bot moves the pieces."""
