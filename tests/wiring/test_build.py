@@ -6,12 +6,11 @@ import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from ludopi.kit.load import load_kit
-from ludopi_wiring import STARTER
+from ludopi_wiring.alarme import STARTER
 from ludopi_wiring.folder import MANIFEST, Sheet, write_pack
 from ludopi_wiring.pack import Pack
 from tests.helpers import ROOT
@@ -48,7 +47,7 @@ def test_a_new_build_drops_its_own_stale_drawings_and_keeps_everything_else():
 
 
 @pytest.mark.parametrize(
-    ("name", "meddle", "told"),
+    ("name", "change", "told"),
     [
         ("parts.csv", lambda path: path.write_text("my prices"), "you changed: parts.csv"),
         ("Index.html", lambda path: path.write_text("my page"), "Index.html"),
@@ -58,8 +57,8 @@ def test_a_new_build_drops_its_own_stale_drawings_and_keeps_everything_else():
         (MANIFEST, lambda path: path.write_text('{"format": 2}'), "Upgrade ludopi"),
     ],
 )
-def test_a_file_that_may_be_the_users_stops_the_build_whole(ludopi, name, meddle, told):
-    meddle(build("starter", "pack") / name)
+def test_a_file_that_may_be_the_users_stops_the_build_whole(ludopi, name, change, told):
+    change(build("starter", "pack") / name)
     before = contents("pack")
     result = ludopi("wiring", "build", "bank", "--out", "pack")
     assert (result.status, told in result.err) == (2, True)
@@ -99,13 +98,15 @@ def test_missing_graphviz_names_the_package(ludopi, monkeypatch):
     assert not Path("my-pack").exists()
 
 
-def test_a_strangers_names_stay_text():
+def test_a_users_names_stay_text():
     switch, light = '=cmd|<b>"é"&amp;$x_1$\\N-->', "@sum.light.</td><tdX"
     kit = load_kit("starter")
+    spec = kit.spec("alarme")
+    spec.switches = (switch,)
     kit = replace(
         kit,
         name="<script>$name",
-        specs={"<script>": SimpleNamespace(tilt_switch=None)},
+        specs={"<script>": spec},
         pi=replace(kit.pi, switches={switch: 17}, outputs={light: 12}),
         loads={light: kit.loads["bank.light.red"]},
     )

@@ -11,7 +11,7 @@ from gpiozero.pins.pi import PiBoardInfo
 
 from ludopi.kit.load import load_kit, stock_kits
 from ludopi.kit.pins import PI, PICO, all_pins
-from ludopi_wiring import KITCHEN, KITCHEN_PI
+from ludopi_wiring.cafard import KITCHEN, KITCHEN_PI
 from tests.helpers import ROOT, two_game_kit
 from tests.wiring.packs import SVG, build, labels, lines_of, linked_from
 

@@ -14,8 +14,9 @@ import pytest
 
 from ludopi.errors import BadInput
 from ludopi.kit.load import load_kit
-from ludopi_wiring import STARTER, TABLE
-from ludopi_wiring.printables import magnets, printables
+from ludopi_wiring import TABLE
+from ludopi_wiring.alarme import STARTER
+from ludopi_wiring.printables import kit_printables
 from tests.helpers import EXAMPLE_KITCHEN, ROOT, edited, lacking
 from tests.rigs.page import chromium
 
@@ -30,7 +31,7 @@ def stock(name):
 
 
 def sheets_of(kit):
-    return {sheet.name: sheet.content for sheet in printables(kit)}
+    return {sheet.name: sheet.content for sheet in kit_printables(kit).sheets}
 
 
 def own_kit(build, base=STARTER):
@@ -214,9 +215,9 @@ def test_the_sheet_warns_of_a_pawn_that_is_not():
 
 def test_each_magnet_has_rings_as_high_as_itself():
     sheet = stock(str(SAMPLE))["bank-a4.html"]
-    assert magnets(load_kit("starter")) == sheet.count(">cap<") == 5
+    assert kit_printables(load_kit("starter")).magnets == sheet.count(">cap<") == 5
     assert sheet.count('r="6" class="hole"') == 2 * 5  # 5 mm high, in board of 4 mm.
-    assert magnets(load_kit("table")) == 6
+    assert kit_printables(load_kit("table")).magnets == 6
 
 
 def test_the_menus_and_the_cutlery_are_the_boards_own():

@@ -1,11 +1,5 @@
-"""The stock kits. ludopi finds them by the entry point `ludopi.kits`."""
+"""Build packs, and the stock kits. A kit for one game is in that game's folder."""
 
 from pathlib import Path
 
-KITS = Path(__file__).with_name("kits")
-STARTER = KITS / "starter.toml"
-BANK = KITS / "bank.toml"
-BANK_PICO = KITS / "bank-pico.toml"
-KITCHEN = KITS / "kitchen.toml"
-KITCHEN_PI = KITS / "kitchen-pi.toml"
-TABLE = KITS / "table.toml"
+TABLE = Path(__file__).with_name("table.toml")

@@ -3,10 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
-from ludopi.games.alarme.spec import AlarmeSpec
-from ludopi.games.cafard.spec import CafardSpec
 from ludopi.kit.kit import Kit
 from ludopi.kit.pins import (
     FIVE_VOLTS,
@@ -22,19 +19,21 @@ from ludopi.kit.pins import (
 )
 from ludopi.kit.wiring import HEADER_I2C_BUS
 from ludopi.parts import kinds
+from ludopi.parts.base import CircuitKind
 
 SDA, SCL, ENABLE, DATA = "I²C SDA", "I²C SCL", "PCA9685 OE", "WS2812 data"
 
+# The circuits that belong to no one kind of output.
+MATRIX = CircuitKind("matrix", "matrix", "the matrix")
+SWITCHES = CircuitKind("switches", "switches", "the switches")
+CHAIN = CircuitKind("WS2812s", "chain", "the level shifter")
+EXPANDERS = CircuitKind("PCA9685", "expander", "the PCA9685")
 
-class CircuitKind(Enum):
-    MATRIX = "matrix"
-    SWITCHES = "switches"
-    LEDS = "LEDs"
-    BUZZER = "buzzer"
-    MOTOR = "motor"
-    SERVOS = "servos"
-    CHAIN = "WS2812s"
-    EXPANDERS = "PCA9685"
+TRANSISTOR = "BC337"
+DIODE = "1N4148"
+LEVEL_SHIFTER = "74AHCT125"
+PULL_DOWN, DATA_RESISTOR = 10_000, 330  # Ohms: from a base to ground, and before a WS2812.
+RESERVOIR, DECOUPLING = "1000 µF", "100 nF"
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def circuits(kit: Kit, header: Header) -> list[Circuit]:
     taken: Counter[Pin] = Counter()
     found = []
     for kind, numbers in _signals(kit, header):
-        if not numbers and kind is not CircuitKind.EXPANDERS:
+        if not numbers and kind is not EXPANDERS:
             continue
         signals = {name: gpio(header, number) for name, number in numbers.items()}
         near = max((pin.number for pin in signals.values()), default=0)
@@ -74,68 +73,37 @@ def circuits(kit: Kit, header: Header) -> list[Circuit]:
 
 def _signals(kit: Kit, header: Header) -> Iterator[tuple[CircuitKind, Mapping[str, int]]]:
     wiring = kit.wirings[header]
-
-    def outputs(kind: OutputKind) -> dict[str, int]:
-        return {name: wiring.outputs[name] for name in kind.among(wiring.outputs)}
-
     if matrix := wiring.matrix:
         rows = {row(number): pin for number, pin in enumerate(matrix.rows)}
-        yield (
-            CircuitKind.MATRIX,
-            rows | {column(number): pin for number, pin in enumerate(matrix.columns)},
-        )
-    yield CircuitKind.SWITCHES, wiring.switches
-    yield CircuitKind.LEDS, outputs(kinds.LIGHT)
-    for kind in (kinds.BUZZER, kinds.MOTOR):
-        for name, pin in outputs(kind).items():
-            yield CircuitKind(kind.value), {name: pin}
-    yield CircuitKind.SERVOS, outputs(kinds.SERVO)
+        yield MATRIX, rows | {column(number): pin for number, pin in enumerate(matrix.columns)}
+    yield SWITCHES, wiring.switches
+    for kind in kinds.OUTPUTS.values():
+        pins = {name: wiring.outputs[name] for name in kind.among(wiring.outputs)}
+        if kind.circuit and kind.circuit.schematic == "driver":  # Each has a circuit of its own.
+            yield from ((kind.circuit, {name: pin}) for name, pin in pins.items())
+        elif kind.circuit:
+            yield kind.circuit, pins
     if header is PICO and kit.pico.chain and kit.pico.chain.colours:
-        yield CircuitKind.CHAIN, {DATA: kit.pico.chain.pin}
+        yield CHAIN, {DATA: kit.pico.chain.pin}
     if header is PI and kit.pi.expanders:
         on_header = kit.pi.i2c_bus == HEADER_I2C_BUS  # Another bus's pins are up to config.txt.
         pins = dict(zip((SDA, SCL), I2C_PINS, strict=True)) if on_header else {}
         if kit.pi.output_enable is not None:
             pins[ENABLE] = kit.pi.output_enable
-        yield CircuitKind.EXPANDERS, pins
+        yield EXPANDERS, pins
 
 
 def _power_pins(kit: Kit, circuit: Circuit) -> list[str]:
-    match circuit.kind:
-        case CircuitKind.MATRIX:
+    match circuit.kind.schematic:
+        case "matrix":
             return []
-        case CircuitKind.BUZZER | CircuitKind.MOTOR if kit.loads[
-            next(iter(circuit.signals))
-        ].transistor:
+        case "driver" if any(kit.loads[name].transistor for name in circuit.signals):
             return [THREE_VOLTS, GROUND]
-        case CircuitKind.EXPANDERS:
+        case "expander":
             return [THREE_VOLTS, GROUND]
-        case CircuitKind.CHAIN if not kit.has_own_supply:
+        case "chain" if not kit.has_own_supply:
             return [FIVE_VOLTS[circuit.header], GROUND]
     return [GROUND]
-
-
-TRANSISTOR = "BC337"
-DIODE = "1N4148"
-LEVEL_SHIFTER = "74AHCT125"
-PULL_DOWN, DATA_RESISTOR = 10_000, 330  # Ohms: from a base to ground, and before a WS2812.
-RESERVOIR, DECOUPLING = "1000 µF", "100 nF"
-
-
-class Contact(Enum):
-    REED = auto()
-    BUTTON = auto()
-    TILT = auto()
-    SWITCH = auto()  # Of a game from another package, whose name does not say.
-
-    @classmethod
-    def of(cls, kit: Kit, switch: str) -> "Contact":
-        if any(switch == spec.tilt_switch for spec in kit.specs.values()):
-            return cls.TILT
-        if "button" in switch:
-            return cls.BUTTON
-        ours = (spec for spec in kit.specs.values() if isinstance(spec, AlarmeSpec | CafardSpec))
-        return cls.REED if any(switch in spec.switches for spec in ours) else cls.SWITCH
 
 
 def ohms(value: int) -> str:

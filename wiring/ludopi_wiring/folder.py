@@ -12,7 +12,7 @@ from ludopi.text.files import KIB, read_text
 
 
 class Sheet(NamedTuple):
-    name: str  # Its file's, such as "bank-a4.html".
+    name: str  # Of its file, such as "parts.csv".
     title: str  # For the page that holds them all.
     content: str
 
@@ -72,7 +72,7 @@ def _read_manifest(path: Path) -> dict[str, str]:
         manifest = None
     match manifest:
         case {"format": int(newer)} if newer > FORMAT:
-            raise BadInput(f"{path} is of a newer ludopi. Upgrade ludopi, {ELSEWHERE}")
+            raise BadInput(f"{path} was written by a newer ludopi. Upgrade ludopi, {ELSEWHERE}")
         case {"format": int(), "sha256": dict(digests)}:
             return {name: str(digest) for name, digest in digests.items()}
     raise BadInput(f"{path} is damaged. Remove it with the old pack, {ELSEWHERE}")

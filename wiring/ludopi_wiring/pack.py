@@ -16,8 +16,9 @@ from ludopi.text.parse import printable
 from ludopi_wiring.drawings import drawings
 from ludopi_wiring.folder import Sheet
 from ludopi_wiring.parts_list import COLUMNS, Line, as_csv, parts_list
-from ludopi_wiring.printables import printables
+from ludopi_wiring.printables import kit_printables
 
+PAGE = "index.html"
 TEMPLATE = Path(__file__).with_name("page.html")
 # What else the Pi may be using its pins for, and the word of raspi-config for it.
 SHARED_PINS = {
@@ -30,7 +31,7 @@ SHARED_PINS = {
 Locate = Callable[[Sheet], str]  # Where a sheet is, from the page.
 
 
-def page(
+def _page(
     kit: Kit,
     parts: Sequence[Line],
     parts_file: Sheet,
@@ -109,7 +110,7 @@ def _budget(kit: Kit) -> str:
 def _source(kit: Kit, source: Source) -> str:
     alike: dict[str, list[str]] = defaultdict(list)
     for part in source.draws:
-        alike[kinds.of(part).value if part in kit.loads else part].append(part)
+        alike[kinds.of(part).name if part in kit.loads else part].append(part)
     rows = (
         _row(
             _text(parts[0]) if len(parts) == 1 else f"{len(parts)} {kind}s",
@@ -142,16 +143,13 @@ def _text(text: str) -> str:
     return escape(printable(text))
 
 
-PAGE = "index.html"
-
-
 class Pack:
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
-        self._parts = parts_list(kit)
+        self._printables, magnets = kit_printables(kit)
+        self._parts = parts_list(kit, magnets)
         self._parts_file = Sheet("parts.csv", "This list, for a spreadsheet", as_csv(self._parts))
         self._drawings = {f"On the {header.name}": drawings(kit, header) for header in kit.wirings}
-        self._printables = printables(kit)
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -159,7 +157,7 @@ class Pack:
         return [self._parts_file, *drawn, *self._printables]
 
     def page(self, locate: Locate = lambda sheet: sheet.name) -> Sheet:
-        content = page(
+        content = _page(
             self._kit, self._parts, self._parts_file, self._drawings, self._printables, locate
         )
         return Sheet(PAGE, self._kit.name, content)

@@ -21,20 +21,19 @@ from ludopi_wiring.circuits import (
     PULL_DOWN,
     RESERVOIR,
     TRANSISTOR,
-    Contact,
     amps,
     circuits,
     ohms,
 )
-from ludopi_wiring.printables import magnets
 
 ADVICE = Path(__file__).with_name("buying.toml")
 COLUMNS = ("quantity", "part", "value", "for", "what to look for")
 MOST_NAMED = 4
+OTHER = "other"
 
 
 class Need(NamedTuple):
-    part: str  # A table of buying.toml.
+    part: str  # Its table in buying.toml, if it has one.
     value: str
     purpose: str
     quantity: int = 1
@@ -48,22 +47,30 @@ class Line(NamedTuple):
     advice: str
 
 
-def parts_list(kit: Kit) -> list[Line]:
+def parts_list(kit: Kit, magnets: int) -> list[Line]:
+    """It follows the wiring and not the games, so a part that two games share is bought once."""
     catalogue = tomllib.loads(ADVICE.read_text("utf-8"))
     alike: dict[tuple[str, str], list[Need]] = defaultdict(list)
-    for need in (*_boards(kit), *_switches(kit), *_outputs(kit), *_supply(kit), *_materials(kit)):
-        alike[need.part, need.value].append(need)
+    for group in (
+        _boards(kit),
+        _switches(kit),
+        _outputs(kit),
+        _supply(kit),
+        _materials(kit, magnets),
+    ):
+        for need in group:
+            alike[need.part, need.value].append(need)
     return [
         Line(
             sum(need.quantity for need in needs),
-            entry["name"],
+            entry.get("name", part),
             value,
             _in_brief([need.purpose for need in needs]),
             entry["look_for"],
         )
-        for part, entry in catalogue.items()
-        for (needed, value), needs in alike.items()
-        if needed == part
+        for key, entry in catalogue.items()
+        for (part, value), needs in alike.items()
+        if key == (part if part in catalogue else OTHER)
     ]
 
 
@@ -101,13 +108,10 @@ def _boards(kit: Kit) -> Iterator[Need]:
 
 
 def _switches(kit: Kit) -> Iterator[Need]:
-    sizes = {
-        Contact.REED: f"{kit.build.reed:g} mm glass",
-        Contact.BUTTON: f"{kit.build.button:g} mm hole",
-    }
     for name in kit.switches:
-        contact = Contact.of(kit, name)
-        yield Need(contact.name.lower(), sizes.get(contact, ""), name)
+        kind = kit.switch_kind(name)
+        size = f"{getattr(kit.build, kind.size_key):g} mm {kind.size_of}" if kind.size_key else ""
+        yield Need(kind.name, size, name)
     yield Need("wire", "", "the switches")
     for header, wiring in kit.wirings.items():
         if (matrix := wiring.matrix) and matrix.diodes:
@@ -127,7 +131,7 @@ def _outputs(kit: Kit) -> Iterator[Need]:
         elif kind is kinds.BUZZER and not load.transistor:
             yield Need("piezo", "", name)
         else:
-            yield Need(kind.value, f"{load.current} mA at most", name)
+            yield Need(kind.name, f"{load.current} mA at most", name)
         if load.resistor:
             yield Need("resistor", ohms(load.resistor), name)
         if load.transistor:
@@ -145,14 +149,17 @@ def _supply(kit: Kit) -> Iterator[Need]:
         return
     yield Need("electrolytic", RESERVOIR, source.name)
     if kit.has_own_supply:
-        kinds = {f"the {kinds.of(name).value}s": None for name in source.draws}
-        yield Need("supply", f"5 V, {amps(kit.supply)}", " and ".join(kinds))
+        users = {f"the {kinds.of(name).name}s": None for name in source.draws}
+        yield Need("supply", f"5 V, {amps(kit.supply)}", " and ".join(users))
 
 
-def _materials(kit: Kit) -> Iterator[Need]:
-    if count := magnets(kit):
-        size = kit.build
-        yield Need("magnet", f"{size.magnet_width:g} x {size.magnet_height:g} mm", "pawns", count)
+def _materials(kit: Kit, magnets: int) -> Iterator[Need]:
+    size = kit.build
+    magnet = f"{size.magnet_width:g} x {size.magnet_height:g} mm"
+    if magnets:
+        yield Need("magnet", magnet, "pawns", magnets)
         yield Need("board", f"{size.floor:g} mm thick", "floors")
         yield Need("board", f"{size.wall:g} mm thick", "walls and mounts")
         yield Need("card", "", "pawns")
+    elif any(kit.switch_kind(name) is kinds.REED for name in kit.switches):
+        yield Need("magnet", magnet, "each piece")  # No game has said how many pieces it has.

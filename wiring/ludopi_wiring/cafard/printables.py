@@ -1,8 +1,9 @@
-"""Panic Cafard's templates: the kitchen's box, the servos' mount, cutlery, menus and the bug."""
+"""What Panic Cafard prints: the kitchen's box, its servo mount, cutlery, menus, bug and rules."""
 
 from collections.abc import Mapping
 from itertools import product
 from math import dist
+from pathlib import Path
 from typing import NamedTuple
 
 from ludopi.art import CREAM, INK, SQUARE, disc, sprite, tag
@@ -12,6 +13,7 @@ from ludopi.games.cafard.board import GRID, Kitchen, Menu, Utensil
 from ludopi.games.cafard.spec import CafardSpec
 from ludopi.kit.dimensions import Dimensions
 from ludopi.kit.kit import Kit
+from ludopi_wiring.printables import Printables
 from ludopi_wiring.printables.box import Hole, Lid, Pawn, Shape, box_templates, pawn_template
 from ludopi_wiring.printables.drawing import (
     At,
@@ -23,8 +25,11 @@ from ludopi_wiring.printables.drawing import (
     label,
     moved,
     rectangle,
+    template_sheets,
 )
+from ludopi_wiring.printables.rules import rules_sheet
 
+WORDS = Path(__file__).with_name("words")
 # Its narrow foot clears the cutlery, and its wide top makes it too large to swallow.
 BUG = Pawn("bug", "#ffe27a", Shape(foot=0.54, top=0.98, height=1.2))
 HORN = 8  # The hole for its hub.
@@ -33,17 +38,22 @@ BEYOND_SERVOS = 16
 COURSE = 29  # The room for one food on a menu.
 
 
-def kitchen_templates(kit: Kit, spec: CafardSpec) -> list[Template]:
+def printables(kit: Kit, spec: CafardSpec) -> Printables:
+    rules = rules_sheet(spec, WORDS, {"chefs": kit.settings()[parts.CHEF_COUNT]})
+    return Printables([*template_sheets(spec, "kitchen", _kitchen(kit, spec)), rules], magnets=1)
+
+
+def _kitchen(kit: Kit, spec: CafardSpec) -> list[Template]:
     sizes, kitchen = kit.build, spec.kitchen
     picture = draw_kitchen(kitchen)
     crop = Crop(0, 0, picture.width, picture.height, sizes.square)
     width, height, floor = crop.draw(picture)
     spots = {name: crop.place(spot) for name, spot in picture.spots.items()}
     pivots = {parts.SERVO[name]: spots[parts.SERVO[name]] for name in kitchen.utensils}
-    controls = draw_button_strip(kitchen, sizes, corner=((width - WIDTH) / 2, height))
-    ground = tag("rect", width=width, height=height + HEIGHT, fill=CREAM)
+    controls = _button_strip(kitchen, sizes, corner=((width - STRIP_WIDTH) / 2, height))
+    ground = tag("rect", width=width, height=height + STRIP_HEIGHT, fill=CREAM)
     lid = Lid(
-        face=Drawing(width, height + HEIGHT, ground + floor + controls.svg),
+        face=Drawing(width, height + STRIP_HEIGHT, ground + floor + controls.svg),
         reeds={name: spot for name, spot in spots.items() if name not in pivots},
         holes={name: Hole(pivot, HORN) for name, pivot in pivots.items()} | controls.holes,
         motors={parts.MOTOR: _free_corner(crop, list(pivots.values()))},
@@ -129,7 +139,7 @@ def _menu(menu: Menu, *, has_arrow: bool) -> Drawing:
     return Drawing(width, height, tag("g", svg, class_="menu"))
 
 
-WIDTH, HEIGHT = 158, 96
+STRIP_WIDTH, STRIP_HEIGHT = 158, 96
 ROW = 29
 LIGHTS = (
     {parts.PLAYER_LIGHT[player]: f"player-{player}" for player in parts.PLAYERS},
@@ -143,7 +153,7 @@ class ButtonStrip(NamedTuple):
     holes: dict[str, Hole]
 
 
-def draw_button_strip(kitchen: Kitchen, sizes: Dimensions, corner: At) -> ButtonStrip:
+def _button_strip(kitchen: Kitchen, sizes: Dimensions, corner: At) -> ButtonStrip:
     left, top = corner[0], corner[1] + 3
     svg = "".join(
         tag(

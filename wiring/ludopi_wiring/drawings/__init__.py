@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from ludopi.kit.kit import Kit
 from ludopi.kit.pins import Header
-from ludopi_wiring.circuits import Circuit, CircuitKind, circuits
+from ludopi_wiring.circuits import EXPANDERS, Circuit, circuits
 from ludopi_wiring.drawings.leads import draw_harness, draw_header
 from ludopi_wiring.drawings.paper import Paper
 from ludopi_wiring.drawings.schematics import (
@@ -19,14 +19,13 @@ from ludopi_wiring.drawings.schematics import (
 )
 from ludopi_wiring.folder import Sheet
 
-SCHEMATICS: dict[CircuitKind, Callable[[Kit, Circuit], Paper]] = {
-    CircuitKind.MATRIX: draw_matrix,
-    CircuitKind.SWITCHES: draw_switches,
-    CircuitKind.LEDS: draw_leds,
-    CircuitKind.BUZZER: draw_driver,
-    CircuitKind.MOTOR: draw_driver,
-    CircuitKind.SERVOS: draw_servos,
-    CircuitKind.CHAIN: draw_chain,
+SCHEMATICS: dict[str, Callable[[Kit, Circuit], Paper]] = {
+    "matrix": draw_matrix,
+    "switches": draw_switches,
+    "leds": draw_leds,
+    "driver": draw_driver,
+    "servos": draw_servos,
+    "chain": draw_chain,
 }
 
 
@@ -46,13 +45,13 @@ def drawings(kit: Kit, header: Header) -> list[Sheet]:
 
 
 def _schematics(kit: Kit, all_circuits: list[Circuit]) -> Iterator[tuple[str, Paper]]:
-    drawn: Counter[CircuitKind] = Counter()
+    drawn: Counter[str] = Counter()
     for circuit in all_circuits:
-        name = circuit.kind.value.lower()
-        drawn[circuit.kind] += 1
-        if circuit.kind is CircuitKind.EXPANDERS:
+        name = circuit.kind.name.lower()
+        drawn[name] += 1
+        if circuit.kind is EXPANDERS:
             for expander in kit.pi.expanders:
                 yield f"{name}-{expander.address:#x}", draw_expander(kit, circuit, expander)
         else:
-            count = drawn[circuit.kind]
-            yield name if count == 1 else f"{name}-{count}", SCHEMATICS[circuit.kind](kit, circuit)
+            paper = SCHEMATICS[circuit.kind.schematic](kit, circuit)
+            yield name if drawn[name] == 1 else f"{name}-{drawn[name]}", paper

@@ -15,7 +15,7 @@ from wireviz.Harness import Harness
 from ludopi.errors import Unavailable
 from ludopi.kit.pins import GROUND, PI, THREE_VOLTS, Header, Pin, all_pins
 from ludopi.text.parse import printable
-from ludopi_wiring.circuits import Circuit, CircuitKind
+from ludopi_wiring.circuits import MATRIX, SWITCHES, Circuit
 from ludopi_wiring.drawings.paper import BLUE, FAINT, GREEN, INK, ORANGE, PALE, RED, Anchor, Paper
 
 ROWS, PITCH = 20, 0.72
@@ -65,24 +65,15 @@ def _uses(circuits: Sequence[Circuit]) -> tuple[dict[Pin, list[str]], dict[Pin, 
     for circuit in circuits:
         for name, pin in circuit.signals.items():
             uses[pin].append(name)
-            colours[pin] = (
-                BLUE if circuit.kind in (CircuitKind.MATRIX, CircuitKind.SWITCHES) else GREEN
-            )
+            colours[pin] = BLUE if circuit.kind in (MATRIX, SWITCHES) else GREEN
         for name, pin in circuit.power.items():
-            uses[pin].append(circuit.kind.value if uses[pin] else f"for the {circuit.kind.value}")
+            uses[pin].append(circuit.kind.name if uses[pin] else f"for the {circuit.kind.name}")
             colours[pin] = POWER_COLOURS.get(name, RED)
     return uses, colours
 
 
 SIGNAL_COLOURS = ("YE", "GN", "BU", "VT", "GY", "WH")
 LEAD_COLOURS = {GROUND: "BK", THREE_VOLTS: "OG"}
-FAR_ENDS = {
-    CircuitKind.LEDS: "the LEDs' resistors",
-    CircuitKind.BUZZER: "the buzzer's circuit",
-    CircuitKind.MOTOR: "the motor's circuit",
-    CircuitKind.SERVOS: "the servos' signals",
-    CircuitKind.CHAIN: "the level shifter",
-}
 LAYOUT = {"ranksep": "0.7", "pad": "0.25", "labelloc": "t", "labeljust": "l", "fontsize": "19"}
 INSTALL_GRAPHVIZ = "Install it with `sudo apt install graphviz`, or from graphviz.org."
 
@@ -111,7 +102,7 @@ def _add_lead(harness: Harness, circuit: Circuit, number: int) -> None:
     harness.add_cable(lead, colors=colours, show_name=False, show_wirecount=False)
     harness.add_connector(
         far_end,
-        type=f"<b>to {FAR_ENDS.get(circuit.kind, f'the {circuit.kind.value}')}</b>",
+        type=f"<b>to {circuit.kind.far_end}</b>",
         pinlabels=[_as_text(name) for name, _ in wires],
         **plain,
     )

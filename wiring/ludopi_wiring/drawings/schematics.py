@@ -7,6 +7,7 @@ from ludopi.kit.kit import EMPTY, LOOP, Expander, Kit
 from ludopi.kit.pins import FIVE_VOLTS, GROUND, THREE_VOLTS, Pin
 from ludopi.kit.power import CHANNEL_OHMS, ENABLE_PULL_UP
 from ludopi.parts import kinds
+from ludopi.parts.base import CircuitKind
 from ludopi_wiring.circuits import (
     DATA,
     DATA_RESISTOR,
@@ -20,8 +21,6 @@ from ludopi_wiring.circuits import (
     SDA,
     TRANSISTOR,
     Circuit,
-    CircuitKind,
-    Contact,
     amps,
     column,
     ohms,
@@ -113,7 +112,7 @@ def draw_matrix(kit: Kit, circuit: Circuit) -> Paper:
 
 
 def _symbol(kit: Kit, switch: str) -> Any:
-    return symbols.Button() if Contact.of(kit, switch) is Contact.BUTTON else symbols.Switch()
+    return symbols.Button() if kit.switch_kind(switch) is kinds.BUTTON else symbols.Switch()
 
 
 def _shared_prefix(names: list[str]) -> str:
@@ -150,21 +149,18 @@ def add_led(paper: Paper, kit: Kit, name: str, at: Point) -> None:
 
 
 DRIVER_TOP, BOTTOM = 4.2, -2.4
-NOTES = {
-    CircuitKind.BUZZER: "The buzzer must be a passive one, or it can't play notes.",
-    CircuitKind.MOTOR: "The motor's red lead goes to 3.3 V.",
-}
 
 
 def draw_driver(kit: Kit, circuit: Circuit) -> Paper:
     ((name, pin),) = circuit.signals.items()
     load = kit.loads[name]
-    paper = Paper(f"{name}, on the {circuit.header.name}", NOTES[circuit.kind])
+    paper = Paper(f"{name}, on the {circuit.header.name}", circuit.kind.note)
     paper.terminal((0, 0), pin, GREEN)
     paper.resistor(load.resistor, (0, 0), (2.6, 0))
     paper.terminal((0, BOTTOM), circuit.power[GROUND])
     if not load.transistor:
-        _add_load(paper, circuit.kind, "piezo", (2.6, 0), (2.6, BOTTOM))
+        remark = "piezo" if kinds.of(name) is kinds.BUZZER else f"{load.current} mA"
+        _add_load(paper, circuit.kind, remark, (2.6, 0), (2.6, BOTTOM))
         paper.wire((2.6, BOTTOM), (0, BOTTOM))
         return paper
 
@@ -190,8 +186,8 @@ def draw_driver(kit: Kit, circuit: Circuit) -> Paper:
     transistor_legs(paper, (-2, BOTTOM - 1))
     diode_legs(paper, (5, BOTTOM - 1), "collector", "3.3 V")
     paper.notes.append(
-        "The diode takes the coil's kick as it stops. The wrong way round, it shorts the 3.3 V. "
-        "Other transistors have their legs in other orders."
+        "The diode absorbs the voltage spike when the coil is switched off. The wrong way round, "
+        "it shorts the 3.3 V. Other transistors have their legs in other orders."
     )
     return paper
 
@@ -199,9 +195,9 @@ def draw_driver(kit: Kit, circuit: Circuit) -> Paper:
 def _add_load(paper: Paper, kind: CircuitKind, remark: str, top: Point, bottom: Point) -> None:
     x, y = top[0], (top[1] + bottom[1]) / 2
     paper.between(symbols.Source(), top, bottom)
-    paper.text((x, y), "M" if kind is CircuitKind.MOTOR else "♪", "middle", size=17)
+    paper.text((x, y), kind.symbol, "middle", size=17)
     paper.text((x + 0.2, y + 0.8), "+")
-    paper.text((x + 0.8, y + 0.25), kind.value)
+    paper.text((x + 0.8, y + 0.25), kind.name)
     paper.text((x + 0.8, y - 0.25), remark)
 
 
@@ -385,7 +381,7 @@ def _add_controls(paper: Paper, kit: Kit, circuit: Circuit, *, is_first: bool) -
         paper.resistor(ENABLE_PULL_UP, (1, 0), (1, -2))
         paper.dot((1, 0))
         paper.dot((1, -2))
-        paper.notes.append("The resistor on OE silences the outputs when the Pi lets go of it.")
+        paper.notes.append("The resistor on OE turns the outputs off if the Pi stops driving OE.")
 
 
 def _jumpers(address: int) -> str:

@@ -1,43 +1,48 @@
-"""The part of a build pack that is printed, cut and glued: boards, templates and rules."""
+"""The part of a build pack that is printed, cut and glued: boards, templates and rules.
 
-from collections.abc import Iterator
+A game's entry point in `ludopi.printables` names a function from the kit and the game's spec to
+its `Printables`. A game without one gets its pictures, and the rules in its words files.
+"""
 
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ludopi import registry
 from ludopi.core.game import GameSpec
-from ludopi.games.alarme.spec import AlarmeSpec
-from ludopi.games.cafard.parts import CHEF_COUNT
-from ludopi.games.cafard.spec import CafardSpec
+from ludopi.errors import CheckFailed, blamed_on
 from ludopi.kit.kit import Kit
-from ludopi_wiring.alarme.printables import MAGNETIC_PAWNS, bank_templates, city_templates
-from ludopi_wiring.cafard.printables import BUG, kitchen_templates
 from ludopi_wiring.folder import Sheet
-from ludopi_wiring.printables.drawing import PAPERS, Template, lay_out
-from ludopi_wiring.printables.rules import rules_sheet
+from ludopi_wiring.printables.drawing import Crop, Template, template_sheets
+from ludopi_wiring.printables.rules import plain_rules_sheet
 
 
-def printables(kit: Kit) -> list[Sheet]:
-    """A game from another package has none."""
-    return [sheet for spec in kit.specs.values() for sheet in _sheets(kit, spec)]
+class Printables(NamedTuple):
+    sheets: Sequence[Sheet]
+    magnets: int = 0  # How many the pawns on these sheets need.
 
 
-def magnets(kit: Kit) -> int:
-    """How many the pawns need."""
-    pawns = {AlarmeSpec.game: MAGNETIC_PAWNS, CafardSpec.game: [BUG]}
-    return sum(len(pawns.get(game, ())) for game in kit.specs)
+def kit_printables(kit: Kit) -> Printables:
+    sheets: dict[str, Sheet] = {}
+    magnets = 0
+    for game, spec in kit.specs.items():
+        with blamed_on(f"the printables of {game}"):
+            has_own = game in registry.names("printable")
+            found = (registry.load("printable", game) if has_own else _default)(kit, spec)
+        magnets += found.magnets
+        for sheet in found.sheets:
+            if sheets.setdefault(sheet.name, sheet) is not sheet:
+                raise CheckFailed(f"{game} prints a second {sheet.name}. Give it another name.")
+    return Printables(list(sheets.values()), magnets)
 
 
-def _sheets(kit: Kit, spec: GameSpec) -> Iterator[Sheet]:
-    if isinstance(spec, AlarmeSpec):
-        yield from _on_each_paper("bank", spec, bank_templates(kit, spec))
-        if spec.city:
-            yield from _on_each_paper("city", spec, city_templates(kit, spec))
-        yield rules_sheet(spec.game, {}, without=() if spec.city else ("city",))
-    elif isinstance(spec, CafardSpec):
-        yield from _on_each_paper("kitchen", spec, kitchen_templates(kit, spec))
-        yield rules_sheet(spec.game, {"chefs": kit.settings()[CHEF_COUNT]})
+def _default(kit: Kit, spec: GameSpec) -> Printables:
+    rules = plain_rules_sheet(spec)
+    return Printables([*_boards(spec, kit.build.square), *([rules] if rules else [])])
 
 
-def _on_each_paper(thing: str, spec: GameSpec, templates: list[Template]) -> Iterator[Sheet]:
-    for paper in PAPERS:
-        title = f"The {thing} at true size, on {paper.name}"
-        content = lay_out(templates, paper, title, source=spec.board_name)
-        yield Sheet(f"{thing}-{paper.name.lower()}.html", title, content)
+def _boards(spec: GameSpec, square: float) -> Iterator[Sheet]:
+    note = "Cut it out, and lay it with each square over its reed." if spec.reeds else "Cut it out."
+    for name, picture in spec.pictures().items():
+        drawing = Crop(0, 0, picture.width, picture.height, square).draw(picture)
+        template = Template(name.capitalize(), note, [drawing], pitch=square)
+        yield from template_sheets(spec, f"{spec.game} {name}", [template])

@@ -1,4 +1,4 @@
-"""What every game needs built: a box with its top and underside, and pawns that fold from card."""
+"""Templates for any game: a box with its top and underside, and pawns that fold from card."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,6 @@ from math import ceil, cos, dist, hypot, radians, sin
 from typing import NamedTuple
 
 from ludopi.art import disc, sprite, tag
-from ludopi.games.cafard.parts import short_name
 from ludopi.kit.dimensions import Dimensions
 from ludopi.kit.kit import Kit
 from ludopi_wiring.printables.drawing import (
@@ -86,16 +85,20 @@ def _underside(kit: Kit, lid: Lid) -> Drawing:
     marks = [rectangle("guide", (sizes.wall, sizes.wall), *inside)]
     for part, at in lid.reeds.items():
         angle = _clearest_way(at, lid, sizes)
-        marks.append(mark(part, at, _reed(sizes, 180 - angle, [short_name(part), *wires[part]])))
+        marks.append(mark(part, at, _reed(sizes, 180 - angle, [_short_name(part), *wires[part]])))
     for part, (at, size) in lid.holes.items():
         words = _lines(wires.get(part, []), size / 2 + 3)
-        name = label(short_name(part), (0, -size / 2 - 1))
+        name = label(_short_name(part), (0, -size / 2 - 1))
         marks.append(mark(part, at, hole((0, 0), size) + name + words))
     for part, at in lid.motors.items():
         marks.append(
             mark(part, at, disc((0, 0), MOTOR / 2, class_="reed") + label("motor", (0, 1)))
         )
     return Drawing(width, height, "\n".join([*marks, rectangle("cut", (0, 0), width, height)]))
+
+
+def _short_name(part: str) -> str:
+    return part.rpartition(".")[2]
 
 
 def _wires(kit: Kit) -> dict[str, list[str]]:
@@ -121,7 +124,7 @@ def _clearest_way(centre: At, lid: Lid, sizes: Dimensions) -> int:
         x = centre[0] + sizes.reed * cos(radians(angle))
         y = centre[1] + sizes.reed * sin(radians(angle))
         to_edge = min(x, y, lid.face.width - x, lid.face.height - y)
-        to_other = min(sizes.square / 2, *(dist((x, y), other) for other in others))
+        to_other = min([sizes.square / 2, *(dist((x, y), other) for other in others)])
         return to_edge > sizes.wall + GLASS, round(to_other, 3)
 
     return max(DIAGONALS, key=clearance)
@@ -157,8 +160,8 @@ def _walls(sizes: Dimensions, width: float, height: float) -> Drawing:
 
 
 TAB = 5
-PLAY = 0.6  # Between a core and the pawn around it.
-THROAT = 31.75  # The bore of the small parts cylinder of 16 CFR 1501.
+CLEARANCE = 0.6  # Between a core and the pawn around it.
+CHOKE_TEST_WIDTH = 31.75  # The bore of the small parts cylinder of 16 CFR 1501.
 FOLD = "Print on card. Cut solid lines, fold dashed ones, and glue the grey tabs inside."
 
 
@@ -176,7 +179,7 @@ class Shape(NamedTuple):
         return self.foot + (self.top - self.foot) * height / self.height
 
     @property
-    def girth(self) -> float:
+    def narrowest_tube(self) -> float:
         """No narrower tube holds it, however it is turned: its corners spread that far."""
         ends = hypot(self.foot, self.top)
         return min(ends, hypot(ends / 2**0.5, self.height))
@@ -201,20 +204,11 @@ def pawn_template(pawns: Sequence[Pawn], sizes: Dimensions) -> Template:
         f"{FOLD} Cut each core from {sizes.wall:g} mm board, and epoxy it inside the foot: rings, "
         "magnet, then cap. All magnets face the same way. A swallowed magnet can kill"
     )
-    if min(shape.girth for shape in shapes) > THROAT:
+    if min(shape.narrowest_tube for shape in shapes) > CHOKE_TEST_WIDTH:
         note += ": throw a damaged pawn away."
     else:
         note += ", and WITH SQUARES THIS SMALL A PAWN MAY BE SWALLOWED WHOLE."
     return Template("Pawns", note, [*nets, stacked(cores, gap=0)])
-
-
-def shaker_template() -> Template:
-    shape = Shape(foot=40, top=40, height=30)
-    note = (
-        f"{FOLD} Glue the tilt switch inside the foot, nearly level. "
-        "Knot its lead inside the hole, so that a pull never reaches the solder."
-    )
-    return Template("Shaker", note, [net(shape, "siren", "#ffe27a", lead=4)])
 
 
 def net(shape: Shape, picture: str, colour: str, lead: float = 0) -> Drawing:
@@ -223,17 +217,17 @@ def net(shape: Shape, picture: str, colour: str, lead: float = 0) -> Drawing:
     slant = hypot(shape.height, top - foot)
     reach = foot + slant
     corners = [(-foot, -foot), (-top, -reach), (top, -reach), (foot, -foot)]
-    left, brim, right = corners[0:2], corners[1:3], corners[2:4]
+    left, edge, right = corners[0:2], corners[1:3], corners[2:4]
     size = 0.92 * min(slant, foot + top)
     side = _filled(corners, colour) + sprite(picture, (0, -foot - slant / 2), size)
     side += line("fold", corners[0], corners[3])
     plain_side = side + line("cut", *left) + line("cut", *right)
-    tabbed_side = side + _tab(*left) + _tab(*brim) + _tab(*right)
+    tabbed_side = side + _tab(*left) + _tab(*edge) + _tab(*right)
     lid = [corners[1], (-top, -reach - 2 * top), (top, -reach - 2 * top), corners[2]]
     middle = 0, -reach - top
-    crown = hole(middle, lead) if lead else sprite(picture, middle, 1.8 * top)
-    upper = _filled(lid, colour) + crown + plain_side + line("cut", *lid) + line("fold", *brim)
-    arms = (upper, tabbed_side, plain_side + _tab(*brim), tabbed_side)
+    mark = hole(middle, lead) if lead else sprite(picture, middle, 1.8 * top)
+    upper = _filled(lid, colour) + mark + plain_side + line("cut", *lid) + line("fold", *edge)
+    arms = (upper, tabbed_side, plain_side + _tab(*edge), tabbed_side)
     svg = "".join(moved((0, 0), arm, 90 * n) for n, arm in enumerate(arms))
     centre = reach + TAB, reach + 2 * top
     return Drawing(2 * centre[0], sum(centre), moved(centre, svg, data_net=picture))
@@ -254,7 +248,7 @@ def _tab(start: At, end: At) -> str:
 def _core(shape: Shape, name: str, sizes: Dimensions) -> Drawing:
     """Rings as high as the magnet, and a cap."""
     rings = ceil(sizes.magnet_height / sizes.wall)
-    side = min(shape.foot, shape.width_at((rings + 1) * sizes.wall)) - PLAY
+    side = min(shape.foot, shape.width_at((rings + 1) * sizes.wall)) - CLEARANCE
     svg = "".join(rectangle("cut", (n * side, 0), side, side) for n in range(rings + 1))
     svg += "".join(hole(((n + 0.5) * side, side / 2), sizes.magnet_width) for n in range(rings))
     cap = (rings + 0.5) * side

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 from xml.etree import ElementTree
 
+from ludopi import registry
 from ludopi.art import SQUARE, Picture, disc, plain, tag
-from ludopi.pictures import sprites
+from ludopi.core.game import GameSpec
+from ludopi_wiring.folder import Sheet
 
 At: TypeAlias = tuple[float, float]
 
@@ -106,12 +108,9 @@ def stacked(drawings: Sequence[Drawing], gap: float) -> Drawing:
     return Drawing(max(drawing.width for drawing in drawings), y - gap, svg)
 
 
-HERE = Path(__file__).parent
-
-
-def document(title: str, style: str, body: str, page: str) -> str:
+def document(spec: GameSpec, title: str, style: str, body: str, page: str) -> str:
     """`style` names a style sheet beside this file, and `page` is the rule for @page."""
-    css = (HERE / f"{style}.css").read_text(encoding="utf-8")
+    css = Path(__file__).with_name(f"{style}.css").read_text("utf-8")
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -123,7 +122,7 @@ def document(title: str, style: str, body: str, page: str) -> str:
 </head>
 <body>
 <svg class="store" aria-hidden="true"><defs>
-{_sprites_in(body)}
+{_sprites_in(body, spec)}
 </defs></svg>
 {body}
 </body>
@@ -131,12 +130,15 @@ def document(title: str, style: str, body: str, page: str) -> str:
 """
 
 
-def _sprites_in(markup: str) -> str:
-    bare = re.sub(r' xmlns="[^"]*"|\n *', "", sprites())  # HTML needs no namespace.
-    known = {shape.get("id"): shape for shape in ElementTree.fromstring(bare).iter()}
+def _sprites_in(markup: str, spec: GameSpec) -> str:
+    """Only those that it uses, of the shared sprites and the game's own."""
+    known: dict[str | None, ElementTree.Element] = {}
+    for svg in filter(None, (registry.sprites_of(None), registry.sprites_of(type(spec)))):
+        bare = re.sub(r'\sxmlns="[^"]*"|(?<=>)\n\s*', "", svg)  # HTML needs no namespace.
+        known |= {shape.get("id"): shape for shape in ElementTree.fromstring(bare).iter()}
     used: dict[str, str] = {}
     for text in (queue := [markup]):
-        for name in re.findall(r'href="#([\w-]+)"', text):
+        for name in re.findall(r'(?:href="|url\()#([\w-]+)', text):
             if name in known and name not in used:
                 used[name] = ElementTree.tostring(known[name], encoding="unicode")
                 queue.append(used[name])
@@ -153,7 +155,7 @@ DIAMOND = "m-2 0l2-2 2 2-2 2zh4m-2-2v4"  # Unlike a hole, so that nobody drills 
 JOIN = "Trim top and left through the diamonds, and glue each on its twin."
 
 
-class Paper(NamedTuple):
+class PaperSize(NamedTuple):
     name: str
     width: float
     height: float
@@ -163,7 +165,7 @@ class Paper(NamedTuple):
         return self.width - MARGINS, self.height - MARGINS - HEAD_AND_FOOT
 
 
-PAPERS = (Paper("A4", 210, 297), Paper("Letter", 215.9, 279.4))
+PAPERS = (PaperSize("A4", 210, 297), PaperSize("Letter", 215.9, 279.4))
 
 
 class Span(NamedTuple):
@@ -171,12 +173,23 @@ class Span(NamedTuple):
     length: float
 
 
-def lay_out(templates: Sequence[Template], paper: Paper, title: str, source: str) -> str:
+def template_sheets(spec: GameSpec, subject: str, templates: Sequence[Template]) -> Iterator[Sheet]:
+    """A file for each size of paper. The subject "toy box" gives toy-box-a4.html."""
+    source = spec.game if spec.board_name in registry.NO_FILE else spec.board_name
+    for paper in PAPERS:
+        name = re.sub(r"\W+", "-", f"{subject} {paper.name}").lower()
+        title = f"The {subject} at true size, on {paper.name}"
+        body = _lay_out(templates, paper, source)
+        content = document(spec, title, "templates", body, page=f"size: {paper.name}; margin: 0")
+        yield Sheet(f"{name}.html", title, content)
+
+
+def _lay_out(templates: Sequence[Template], paper: PaperSize, source: str) -> str:
     """`source` goes at the foot of each page."""
     drawings: list[str] = []
     pages: list[str] = []
     for template in templates:
-        for drawing in _shelved(template.drawings, paper):
+        for drawing in _packed(template.drawings, paper):
             name = f"drawing-{len(drawings) + 1}"
             columns, rows = _tiling(drawing, paper, template.pitch)
             drawings.append(tag("g", drawing.svg + _seam_marks(columns, rows), id=name))
@@ -191,11 +204,10 @@ def lay_out(templates: Sequence[Template], paper: Paper, title: str, source: str
     store = tag("svg", tag("defs", "\n".join(drawings)), class_="store")
     # A hair short of the paper, as a browser rounds sizes and would add blank pages.
     size = f"--width: {plain(paper.width - 0.3)}mm; --height: {plain(paper.height - 0.3)}mm"
-    body = store + "\n" + tag("main", "\n".join(pages), style=size)
-    return document(title, "templates", body, page=f"size: {paper.name}; margin: 0")
+    return store + "\n" + tag("main", "\n".join(pages), style=size)
 
 
-def _shelved(drawings: Sequence[Drawing], paper: Paper) -> Iterator[Drawing]:
+def _packed(drawings: Sequence[Drawing], paper: PaperSize) -> Iterator[Drawing]:
     """Those that fit are set in rows, a page at a time. The others are left whole."""
     width, height = paper.room
     page, x, top, foot = "", 0.0, 0.0, 0.0
@@ -215,12 +227,12 @@ def _shelved(drawings: Sequence[Drawing], paper: Paper) -> Iterator[Drawing]:
         yield Drawing(width, foot, page)
 
 
-def _count_tiles(drawing: Drawing, paper: Paper) -> int:
+def _count_tiles(drawing: Drawing, paper: PaperSize) -> int:
     columns, rows = _tiling(drawing, paper)
     return len(columns) * len(rows)
 
 
-def _tiling(drawing: Drawing, paper: Paper, pitch: float = 1) -> tuple[list[Span], list[Span]]:
+def _tiling(drawing: Drawing, paper: PaperSize, pitch: float = 1) -> tuple[list[Span], list[Span]]:
     width, height = paper.room
     return _spans(drawing.width, width, pitch), _spans(drawing.height, height, pitch)
 

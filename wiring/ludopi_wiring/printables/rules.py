@@ -1,73 +1,93 @@
-"""A game's rules, lights and sounds for the family: one page in each language."""
+"""A game's rules for the family: one page in each language."""
 
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from ludopi.art import tag
-from ludopi.story import LANGUAGES
+from ludopi.core.game import GameSpec
+from ludopi.story import LANGUAGES, words_of
 from ludopi_wiring.folder import Sheet
-from ludopi_wiring.printables.drawing import HERE, document
+from ludopi_wiring.printables.drawing import document
 
-CASTS = {
-    "alarme": ("burglar-1", "burglar-2", "ingot", "burglar-3", "burglar-4", "policeman"),
-    "cafard": ("cheese", "bread", "bug", "fish", "chocolate", "chef"),
-}
+SAFETY = tomllib.loads(Path(__file__).with_name("safety.toml").read_text("utf-8"))
 
 
-def rules_sheet(game: str, figures: Mapping[str, int], without: Collection[str] = ()) -> Sheet:
-    """`figures` go into the sentences, and `without` names sections to leave out."""
-    catalogues = {
-        language: tomllib.loads((HERE / f"words/{language}.toml").read_text(encoding="utf-8"))
+def plain_rules_sheet(spec: GameSpec) -> Sheet | None:
+    """From `title` and `rules` in the [page] table of a game's words, if it has rules."""
+    texts: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for language in LANGUAGES:
+        words = words_of(spec, language).page
+        if "rules" in words:
+            texts[words.get("title", spec.game), words["rules"]].append(language)
+    pages = []
+    for (title, rules), languages in texts.items():
+        parts = [tag("header", _element("h1", title))]
+        parts += [_element("p", text) for text in re.split(r"\n\s*\n", rules.strip())]
+        parts += [_element("footer", SAFETY[each], lang=each) for each in languages if spec.reeds]
+        # A game written in one language gives the same text for all, and doesn't say which it is.
+        language = languages[0] if len(languages) == 1 else ""
+        pages.append(tag("article", "\n".join(parts), lang=language, style="font-size: 12pt"))
+    return _sheet(spec, f"{next(iter(texts))[0]}: rules", pages) if pages else None
+
+
+def rules_sheet(
+    spec: GameSpec, folder: Path, values: Mapping[str, int], without: Collection[str] = ()
+) -> Sheet:
+    """Numbered rules and a table of signals, from `en.toml` and `fr.toml` in the folder.
+
+    In a sentence, {name} is one of `values`, or else a sprite. `without` names sections to omit.
+    """
+    words = {
+        language: tomllib.loads((folder / f"{language}.toml").read_text("utf-8"))
         for language in LANGUAGES
     }
-    pages = (
-        tag("article", _Page(figures).write(game, words, without), lang=language)
-        for language, words in catalogues.items()
-    )
-    title = f"{catalogues['en'][game]['title']}: rules, lights and sounds, in English and French"
-    content = document(title, "rules", "\n".join(pages), page="margin: 11mm")
-    return Sheet(f"{game}-rules.html", title, content)
+    pages = [_page(words[language], language, values, without) for language in LANGUAGES]
+    title = f"{words['en']['title']}: rules, lights and sounds, in English and French"
+    return _sheet(spec, title, pages)
 
 
-class _Page:
-    def __init__(self, figures: Mapping[str, int]) -> None:
-        self._figures = figures
+def _page(
+    words: Mapping[str, Any], language: str, values: Mapping[str, int], without: Collection[str]
+) -> str:
+    def fill(blank: re.Match[str]) -> str:
+        return str(values[blank[1]]) if blank[1] in values else _icon(blank[1])
 
-    def write(self, game: str, catalogue: Mapping[str, Any], without: Collection[str]) -> str:
-        words = catalogue[game]
-        cast = "".join(map(_icon, CASTS[game]))
-        sections = (
-            self._section(section)
-            for key, section in words["sections"].items()
-            if key not in without
-        )
-        rows = (self._row("td", cells) for cells in words["signals"].values())
-        return "\n".join(
-            [
-                tag("header", self._say("h1", words["title"]) + cast),
-                self._say("p", words["aim"], class_="aim"),
-                tag("div", "\n".join(sections), class_="rules"),
-                tag("table", "\n".join([self._row("th", words["signals_head"]), *rows])),
-                self._say("footer", catalogue["safety"]),
-            ]
-        )
+    def say(element: str, text: str, **attributes: object) -> str:
+        return re.sub(r"\{([\w-]+)\}", fill, _element(element, text, **attributes))
 
-    def _section(self, section: Mapping[str, Any]) -> str:
-        rules = (self._say("li", rule, data_rule=key) for key, rule in section["rules"].items())
-        return self._say("h2", section["title"]) + tag("ol", "\n".join(rules))
+    def section(table: Mapping[str, Any]) -> str:
+        rules = (say("li", rule, data_rule=key) for key, rule in table["rules"].items())
+        return say("h2", table["title"]) + tag("ol", "\n".join(rules))
 
-    def _row(self, kind: str, cells: Iterable[str]) -> str:
-        return tag("tr", "".join(self._say(kind, cell) for cell in cells))
+    def row(element: str, cells: Iterable[str]) -> str:
+        return tag("tr", "".join(say(element, cell) for cell in cells))
 
-    def _say(self, element: str, text: str, **attributes: object) -> str:
-        unbroken = re.sub(r" ([:;!?])", "\N{NO-BREAK SPACE}\\1", escape(text, quote=False))
-        return tag(element, re.sub(r"\{([\w-]+)\}", self._fill, unbroken), **attributes)
+    sections = (section(table) for key, table in words["sections"].items() if key not in without)
+    signals = (row("td", cells) for cells in words["signals"].values())
+    parts = [
+        tag("header", say("h1", words["title"]) + "".join(map(_icon, words["icons"]))),
+        say("p", words["aim"], class_="aim"),
+        tag("div", "\n".join(sections), class_="rules"),
+        tag("table", "\n".join([row("th", words["signals_head"]), *signals])),
+        say("footer", SAFETY[language]),
+    ]
+    return tag("article", "\n".join(parts), lang=language)
 
-    def _fill(self, blank: re.Match[str]) -> str:
-        return str(self._figures[blank[1]]) if blank[1] in self._figures else _icon(blank[1])
+
+def _sheet(spec: GameSpec, title: str, pages: Iterable[str]) -> Sheet:
+    content = document(spec, title, "rules", "\n".join(pages), page="margin: 11mm")
+    return Sheet(f"{spec.game}-rules.html", title, content)
+
+
+def _element(name: str, text: str, **attributes: object) -> str:
+    """French puts a space before some marks, and a line must not break there."""
+    unbroken = re.sub(r" ([:;!?])", "\N{NO-BREAK SPACE}\\1", escape(text, quote=False))
+    return tag(name, unbroken or " ", **attributes)  # HTML would leave an empty <h1/> open.
 
 
 def _icon(name: str) -> str:
