@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 EMULATOR := tools/pico_rig/emulator
+PAGE := tools/page
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 
-.PHONY: run install test test-slow lint bench packs pico
+.PHONY: run install test test-slow lint lint-page bench packs pico
 
 # Its state is its own: on a Pi, simulated games must not take the place of the real table's.
 run: install
@@ -27,6 +28,11 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
+# The page's scripts, against the types of what the daemon sends. It needs Node.js 18.
+lint-page: .venv/.installed $(PAGE)/node_modules
+	$(BIN)/python $(PAGE)/declarations.py > $(PAGE)/daemon.d.ts
+	cd $(PAGE) && npm run --silent lint
+
 bench: .venv/.installed
 	$(BIN)/python -m compileall -q pi sim firmware_bridge wiring
 	$(BIN)/python -m bench
@@ -36,8 +42,8 @@ pico: .venv/.installed $(EMULATOR)/node_modules
 	PYTHON=$(BIN)/python tools/pico_rig/build.sh
 	cd $(EMULATOR) && npm run --silent lint
 
-$(EMULATOR)/node_modules: $(EMULATOR)/package-lock.json
-	cd $(EMULATOR) && npm ci --silent
+%/node_modules: %/package-lock.json
+	cd $* && npm ci --silent
 	@touch $@
 
 packs: .venv/.installed-dev

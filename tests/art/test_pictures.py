@@ -6,18 +6,18 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ludopi.games.alarme.spec import AlarmeBox
-from ludopi.games.cafard.spec import CafardBox
+from ludopi.games.alarme.spec import AlarmeSpec
+from ludopi.games.cafard.spec import CafardSpec
 from ludopi.kit.load import load_kit
-from ludopi.pictures import pictures, sprites
+from ludopi.registry import sprites_of
 from ludopi.text.files import read_toml
 from tests.helpers import EXAMPLE_KITCHEN
 
 TABLE = load_kit("table")
-BOXES = {
-    **TABLE.boxes,
+SPECS = {
+    **TABLE.specs,
     "starter": load_kit("starter").spec("alarme"),
-    "example": CafardBox(read_toml(EXAMPLE_KITCHEN)),
+    "example": CafardSpec(read_toml(EXAMPLE_KITCHEN)),
 }
 
 
@@ -35,37 +35,37 @@ def own_bank(columns, rows, rest):
         f'format = 1\ngame = "alarme"\ncolumns = {columns}\nrows = {rows}\n'
         f"hot_squares = {{ default = 1, most = 1 }}\n{rest}"
     )
-    return AlarmeBox(read_toml(Path("bank.toml")))
+    return AlarmeSpec(read_toml(Path("bank.toml")))
 
 
-@pytest.mark.parametrize("box", BOXES.values(), ids=BOXES)
-def test_a_picture_needs_only_the_sprites_and_no_style(box):
-    ids = re.findall(r' id="([^"]*)"', sprites())
-    assert len(ids) == len(set(ids))
-    for picture in pictures(box).values():
-        markup = f"<svg>{sprites()}{picture.svg}</svg>"
+@pytest.mark.parametrize("spec", SPECS.values(), ids=SPECS)
+def test_a_picture_needs_only_the_sprites_and_no_style(spec):
+    sprites = sprites_of(None) + sprites_of(type(spec))
+    ids = re.findall(r' id="([^"]*)"', sprites)
+    for picture in spec.pictures().values():
+        markup = f"<svg>{sprites}{picture.svg}</svg>"
         ElementTree.fromstring(markup)
         assert set(re.findall(r'href="([^"]*)"', markup)) <= {f"#{name}" for name in ids}
         assert not re.search(r"style|url\(", markup)
         assert all(len(words) <= 2 for words in re.findall(r">([^<]*)</text>", markup))
 
 
-@pytest.mark.parametrize("box", [BOXES["cafard"], BOXES["example"]])
-def test_the_kitchen_shows_each_thing_on_its_square(box):
-    (picture,) = pictures(box).values()
+@pytest.mark.parametrize("spec", [SPECS["cafard"], SPECS["example"]])
+def test_the_kitchen_shows_each_thing_on_its_square(spec):
+    (picture,) = spec.pictures().values()
     spots, shown = picture.spots, sprites_at(picture)
     x, y = spots["kitchen.a1"]
     assert spots["kitchen.c2"] == (x + 200, y - 100)
-    for place, square in box.kitchen.places.items():
+    for place, square in spec.kitchen.places.items():
         assert shown.pop(spots[f"kitchen.{square}"]) == [place]
-    assert shown.keys() == {spots[f"kitchen.{square}"] for square in box.kitchen.furniture}
-    for name, utensil in box.kitchen.utensils.items():
+    assert shown.keys() == {spots[f"kitchen.{square}"] for square in spec.kitchen.furniture}
+    for name, utensil in spec.kitchen.utensils.items():
         x, y = spots[f"kitchen.{utensil.corner}"]
         assert spots[f"kitchen.servo.{name}"] == (x + 50, y - 50)
 
 
 def test_a_wall_lies_along_the_border_that_it_bars():
-    picture = pictures(BOXES["cafard"])["kitchen"]
+    picture = SPECS["cafard"].pictures()["kitchen"]
     (x1, y1), (x2, y2) = picture.spots["kitchen.b5"], picture.spots["kitchen.e2"]
     assert re.findall(r'transform="([^"]*)"', picture.svg) == [
         f"translate({x1 + 50} {y1}) rotate(90)",
@@ -75,7 +75,7 @@ def test_a_wall_lies_along_the_border_that_it_bars():
 
 @pytest.mark.parametrize("name", ["bank", "city"])
 def test_each_hideout_is_beside_its_door(name):
-    picture = pictures(BOXES["alarme"])[name]
+    picture = SPECS["alarme"].pictures()[name]
     spots, shown = picture.spots, sprites_at(picture)
     for colour, door, dx, dy in (
         ("green", "a4", -1, 0),
@@ -98,9 +98,9 @@ def test_each_hideout_is_beside_its_door(name):
     ],
 )
 def test_any_bank_has_a_square_of_its_own_for_each_part(columns, rows, rest):
-    box = own_bank(columns, rows, rest)
-    (picture,) = pictures(box).values()
-    assert picture.spots.keys() == {*box.switches, "bank.light.alarm"} - {"bank.tilt"}
+    spec = own_bank(columns, rows, rest)
+    (picture,) = spec.pictures().values()
+    assert picture.spots.keys() == {*spec.switches, "bank.light.alarm"} - {"bank.tilt"}
     assert len(set(picture.spots.values())) == len(picture.spots)
     for x, y in picture.spots.values():
         assert 50 <= x <= picture.width - 50
@@ -108,7 +108,7 @@ def test_any_bank_has_a_square_of_its_own_for_each_part(columns, rows, rest):
 
 
 def test_the_city_shows_each_place_where_its_map_has_it():
-    city, picture = BOXES["alarme"].city, pictures(BOXES["alarme"])["city"]
+    city, picture = SPECS["alarme"].city, SPECS["alarme"].pictures()["city"]
     spots, shown = picture.spots, sprites_at(picture)
     left, foot = spots[city.starts[0]]
     start = city.places[city.starts[0]]
@@ -120,7 +120,7 @@ def test_the_city_shows_each_place_where_its_map_has_it():
 
 
 def test_each_arrow_of_the_city_points_the_way_out():
-    city, picture = BOXES["alarme"].city, pictures(BOXES["alarme"])["city"]
+    city, picture = SPECS["alarme"].city, SPECS["alarme"].pictures()["city"]
     arrows = re.findall(r'href="#arrow"[^>]*rotate\((\S+) (\d+) (\d+)\)', picture.svg)
     ways = {"0": (0, -100), "90": (100, 0), "180": (0, 100), "-90": (-100, 0)}
     drawn = {(int(x), int(y)): ways[angle] for angle, x, y in arrows}
@@ -130,5 +130,7 @@ def test_each_arrow_of_the_city_points_the_way_out():
             assert drawn[to_x, to_y] == (to_x - x, to_y - y)
 
 
-def test_a_strangers_game_has_no_picture():
-    assert pictures(object()) == {}
+def test_no_two_sprites_have_one_name_on_a_page_with_both_games():
+    ids = re.findall(r' id="([^"]*)"', "".join(map(sprites_of, [None, AlarmeSpec, CafardSpec])))
+    assert {"trophy", "ingot", "bug"} <= set(ids)
+    assert len(ids) == len(set(ids))

@@ -1,79 +1,77 @@
-"""The page's host by the virtual clock: lists stand in for its sockets, and a queue for threads."""
+"""The page's session on the virtual clock, with lists for its sockets."""
 
 import json
-from collections import defaultdict, deque
+import weakref
+from collections import defaultdict
+from functools import partial
 from random import Random
 
-from ludopi.core.daemon import Companion, Daemon, MemoryStore
+from ludopi.background import Mailbox
+from ludopi.core.daemon import Daemon, MemoryStore
 from ludopi.core.table import Table
 from ludopi.kit.load import load_kit
 from ludopi.units import SECOND
 from ludopi.web.messages import load_family, parse
-from ludopi.web.session import Host
-from ludopi_sim.hal import SimHal
-from ludopi_sim.live.hal import LiveHal
-from ludopi_sim.simulation import ScriptedChance
+from ludopi.web.session import Session
+from ludopi_sim.simulation import ScriptedChance, VirtualClock
+from ludopi_sim.world import simulate
 
 KIT = load_kit("table")
 
 
-class Lounge(Companion):
-    def __init__(self, *, real=False, store=None, hot=None):
+class Client:
+    def __init__(self):
+        self.texts = []  # As they would go over the wire.
+
+    def send(self, text):
+        self.texts.append(text())
+
+
+class Lounge:
+    def __init__(self, kit=KIT, *, real=False, store=None, hot=None):
         """A `real` table has no simulated hand: the test works its switches."""
-        self.sent = defaultdict(list)  # By page, as it would go over the wire.
+        self.kit = kit
+        self.pages = defaultdict(Client)
         self.store = store or MemoryStore()
-        self.now = 0
-        self.hal = LiveHal(list(KIT.specs.values()), Random(0))
+        self.clock = VirtualClock()
+        backend = simulate(kit.specs.values(), Random(0))
         if real:
-            self.hal = SimHal(KIT.switches, KIT.outputs)
+            backend = backend._replace(hand=None, listeners=())
+        self.hal, self.hand, world = backend
         self.chance = ScriptedChance(Random(0))
-        self.chance.dictated_layout = hot and frozenset(hot)
-        self._errands = deque()
-        self.host = Host(KIT.specs, self.hal, self.store, load_family(self.store), self, Random(0))
+        self.chance.dictated_picks["hot"] = hot and frozenset(hot)
+        self._mailbox = Mailbox()
+        self._mailbox.work = lambda job: self._mailbox.put(job())  # Bots think in no time.
+        weakref.finalize(self, self._mailbox.close)
+        family = load_family(self.store)
+        self._session = Session(kit.specs, backend, self.store, family, self._mailbox, seed=0)
         tables = [
-            Table(spec, KIT.settings(), self.chance, KIT.servos) for spec in KIT.specs.values()
+            Table(spec, kit.settings(), self.chance, kit.servos) for spec in kit.specs.values()
         ]
-        self.daemon = Daemon(tables, self.hal, self.store, lambda *news: None, [self])
+        self.daemon = Daemon(tables, self.hal, self.store, [*world, self._mailbox, self._session])
         self.daemon.start(0)
 
-    def hear(self, now, game, signals, reaction):
-        self.host.hear(game, signals, reaction)
-
-    def send(self, write, *to):
-        for page in to:
-            self.sent[page].append(json.dumps(write()))
-
-    def aside(self, job):
-        job()
-
-    def back(self, errand):
-        self._errands.append(errand)
-
     def wait(self, seconds):
-        end = self.now + round(seconds * SECOND)
-        while True:
-            self.daemon.step(self.now)
-            if self._errands:
-                self.host.run(self.now, self.daemon, self._errands.popleft())
-            self.host.step(self.now, self.daemon)
-            due = min(self.daemon.deadline, self.now + self.hal.poll_period, self.host.deadline)
-            if due > end and not self._errands:
-                self.now = end
-                return
-            self.now = self.now if self._errands else max(self.now, due)
+        self.daemon.run(self.clock, self.clock.now() + round(seconds * SECOND))
+
+    def _call(self, method, page, **arguments):
+        self._mailbox.put(partial(method, client=self.pages[page], **arguments))
+        self.wait(0)
 
     def open(self, page="page"):
-        self.back(lambda now, daemon: self.host.join(now, daemon, page))
-        self.wait(0)
+        self._call(self._session.join, page)
         return self
 
+    def leave(self, page="page"):
+        self._call(self._session.leave, page)
+
     def say(self, kind, page="page", **fields):
-        """Send a message, and return the reason if the host refuses it."""
-        before = len(self.sent[page])
-        message = parse(json.dumps({"type": kind, **fields}), KIT.specs)
-        self.back(lambda now, daemon: self.host.receive(now, daemon, page, message))
-        self.wait(0)
-        answers = map(json.loads, self.sent[page][before:])
+        """Send a message, and return the reason if the session refuses it."""
+        texts = self.pages[page].texts
+        before = len(texts)
+        message = parse(json.dumps({"type": kind, **fields}), self.kit.specs)
+        self._call(self._session.receive, page, message=message)
+        answers = map(json.loads, texts[before:])
         return next((each["why"] for each in answers if each["type"] == "refused"), None)
 
     def command(self, game, line, player=0):
@@ -81,7 +79,7 @@ class Lounge(Companion):
         return self.say("command", game=game, verb=verb, words=words, player=player)
 
     def messages(self, page="page"):
-        return [json.loads(text) for text in self.sent[page]]
+        return [json.loads(text) for text in self.pages[page].texts]
 
     def state(self, game, page="page"):
         updates = [m for m in self.messages(page) if m["type"] == "update" and m["game"] == game]

@@ -1,5 +1,6 @@
 """A real `ludopi run` with its page, and a real Chromium to play on it."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -7,11 +8,29 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.helpers import PATIENCE, lacking
+from tests.helpers import PATIENCE, ROOT, lacking
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--mute-audio"]
+
+
+def install(monkeypatch, game, package):
+    """Let the daemons that a test starts find a game, and its kit, in the folder `package`."""
+    about = Path(f"{package.name}-1.dist-info")
+    about.mkdir()
+    (about / "METADATA").write_text(f"Name: {package.name}\nVersion: 1\n")
+    (about / "entry_points.txt").write_text(
+        f"[ludopi.games]\n{game} = {package.name}:{game.title()}\n"
+        f"[ludopi.kits]\n{game} = {package.name}:KIT\n"
+    )
+    shutil.copytree(package, package.name)
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()), prepend=os.pathsep)
+    return Path(package.name)
+
+
+def install_example(monkeypatch, game):
+    return install(monkeypatch, game, ROOT / f"examples/{game}/ludopi_{game}")
 
 
 class Served:
@@ -21,9 +40,9 @@ class Served:
         self.port = 0
         self.start()
 
-    def start(self):
+    def start(self, *more_flags):
         self.process = subprocess.Popen(
-            [*self._command, f"--port={self.port}"],
+            [*self._command, *more_flags, f"--port={self.port}"],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,
@@ -105,6 +124,7 @@ class Screen:
         mouse.move(*self.centre_of(f'[data-piece="{piece}"]'))
         mouse.down()
         mouse.move(*self.centre_of(f'[data-target="{place}"]'), steps=3)
+        self.page.wait_for_selector(".dragged")
         mouse.up()
 
     def wait_for_piece(self, piece, place):

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.rigs.page import DESKTOP, PHONE, Screen, chromium, served
+from tests.helpers import ROOT
+from tests.rigs.page import DESKTOP, PHONE, Screen, chromium, install, install_example, served
 
 MOST_CLICKS = 2000
 # The first of these that is on the screen gets clicked, as by a child who follows the hints.
@@ -52,15 +53,16 @@ def table(browser):
     """Start a daemon. It gives a way to open pages, and in the end checks their consoles."""
 
     @contextmanager
-    def start(*flags, speed=10):
+    def start(*flags, speed=10, kit="table"):
         screens = []
 
         def open_page(device=DESKTOP, **options):
             screens.append(Screen(browser, daemon.address, device, **options))
             return screens[-1]
 
-        flags = ("--backend=sim", "--kit=table", "--seed=1", "--set=cafard.first=1", *flags)
-        with served(*flags, "--set=alarme.race=10min", speed=speed) as daemon:
+        if kit == "table":
+            flags = ("--set=cafard.first=1", "--set=alarme.race=10min", *flags)
+        with served("--backend=sim", f"--kit={kit}", "--seed=1", *flags, speed=speed) as daemon:
             try:
                 yield daemon, open_page
             finally:
@@ -163,3 +165,107 @@ def test_the_bank_rings_aloud_and_four_people_race_by_keys_and_corners(table):
         screen.button("maker").click()
         assert screen.page.inner_text('[data-switch="bank.g1"]') == "● g1"
         assert screen.page.inner_text('[data-switch="bank.a1"]') == "○ a1"
+
+
+def test_a_homemade_game_is_played_with_no_script_of_its_own(table, monkeypatch):
+    game = install_example(monkeypatch, "moles") / "__init__.py"
+    game.write_text(game.read_text() + "FIRST_MOLE = 600\n")  # It waits for a slow browser.
+    with table(kit="moles") as (_, open_page):
+        screen = open_page(PHONE, locale="fr-FR")
+        assert screen.button("setup").count() == screen.page.locator("dialog[open]").count() == 0
+        screen.button("moles.red").tap()
+        for score in (1, 2):
+            lit = screen.page.locator('.on[data-part^="moles.light"]').get_attribute("data-colour")
+            screen.button(f"moles.{lit}").tap()
+            screen.page.get_by_text(f"Ça fait {score}.").wait_for()
+        assert screen.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_each_kind_of_part_shows_and_a_makers_words_stay_text(table, monkeypatch):
+    install(monkeypatch, "gadget", ROOT / "tests/web/gadget")
+    with table(kit="gadget", speed=1) as (_, open_page):
+        screen = open_page()
+        page = screen.page
+        page.evaluate(LISTEN)
+        assert page.inner_text(".story-card h2").endswith("<i>Gadget</i>")
+        assert page.inner_text('[data-button="gadget.lever"] span') == "<i>lever</i>"
+        rules = page.locator(".leaflet p").all_inner_texts()
+        assert rules == ["Pull the <i>lever</i>, and {wait}.", "That is all."]
+
+        screen.button("hold gadget.lever").click()
+        page.wait_for_selector('[data-part="gadget.light.lamp"] [opacity="0.5"]')
+        page.wait_for_selector('.on[data-part="gadget.motor.fan"]')
+        screen.button("hold gadget.lever").click()
+        page.wait_for_selector(".tray .on", state="detached")
+
+        page.keyboard.press("2")
+        released_at_30 = '[data-part="gadget.servo.arm"]:not(.on) .horn[style*="-60deg"]'
+        page.wait_for_selector(released_at_30)
+        assert 660 in page.evaluate("pitches")
+        open_page().page.wait_for_selector(released_at_30)
+
+
+def test_on_a_real_table_a_homemade_games_parts_only_show(table, monkeypatch):
+    def as_if_real(socket):
+        def relay(text):
+            message = json.loads(text)
+            faulty = {"faults": {"gadget.lever": "stuck"}, "closed": ["gadget.lever"]}
+            changes = {"hello": {"simulated": False}, "update": faulty}.get(message["type"], {})
+            socket.send(json.dumps(message | changes))
+
+        socket.connect_to_server().on_message(relay)
+
+    install(monkeypatch, "gadget", ROOT / "tests/web/gadget")
+    with table(kit="gadget") as (_, open_page):
+        page = open_page().page
+        page.route_web_socket("**/socket", as_if_real)
+        page.reload()
+        page.wait_for_selector('.on.faulty[data-part="gadget.lever"]')
+        assert page.inner_text(".faults").endswith("<i>lever</i>")
+        assert page.locator("main button").count() == 0
+
+
+def test_two_games_that_share_the_bank_take_turns(table, monkeypatch):
+    install_example(monkeypatch, "crocodile")
+    with table(kit="crocodile") as (_, open_page):
+        screen = open_page()
+        screen.new_game("alarme", "refereed", bots=["person"] * 3)
+        other = open_page(PHONE)
+        screen.button("crocodile").click()
+        other.page.get_by_text("Put a pawn on the shore.").wait_for()
+        screen.tap_place("a1")
+        screen.wait_for_piece("bank.a1", "a1")
+        screen.drag("bank.a1", "c3")
+        other.page.get_by_text("SNAP!").wait_for()
+        assert other.page.locator("[data-piece]").get_attribute("data-at") == "c3"
+
+        other.button("alarme").click()
+        screen.page.wait_for_selector('[data-piece="burglar-3"]')
+        screen.button("setup").click()
+        other.button("crocodile").click()
+        screen.page.wait_for_selector("[data-game=crocodile]")
+        screen.new_game("alarme", "table")
+        screen.wait_for_piece("ingot", "bank.safe")
+        assert screen.page.locator("[data-piece^=burglar]").count() == 0
+
+
+def test_a_third_game_brings_the_script_that_the_docs_give(table, monkeypatch):
+    folder = install(monkeypatch, "tally", ROOT / "tests/web/tally") / "page"
+    script = (ROOT / "docs/reference/page.md").read_text().split("```js\n")[1].split("```")[0]
+    with table(kit="tally") as (_, open_page):
+        assert open_page().page.inner_text('main [data-switch="tally.button"]') == "○ button"
+    folder.mkdir()
+    (folder / "game.js").write_text(script)
+    with table(kit="tally") as (_, open_page):
+        screen = open_page()
+        screen.button("roll").click()
+        screen.page.get_by_text("Points: 1").wait_for()
+
+
+def test_an_open_page_follows_a_daemon_that_comes_back_with_another_kit(table):
+    with table(kit="starter") as (daemon, open_page):
+        screen = open_page()
+        daemon.stop()
+        daemon.start("--kit=kitchen")
+        screen.page.get_by_text("Take turns to walk the bug").wait_for()
+        screen.problems[:] = [p for p in screen.problems if "WebSocket connection" not in p]

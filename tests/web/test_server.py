@@ -13,8 +13,8 @@ from websockets.sync.client import connect
 
 from ludopi.web import server
 from ludopi.web.access import own_name
-from tests.helpers import PATIENCE, running
-from tests.rigs.page import served
+from tests.helpers import PATIENCE, ROOT, edited, running
+from tests.rigs.page import install, install_example, served
 
 SIM = ("--backend=sim", "--kit=table")
 
@@ -186,3 +186,22 @@ def test_the_server_is_not_loaded_until_someone_knocks(flags, tells):
         assert "_asyncio" not in Path(f"/proc/{daemon.process.pid}/maps").read_text()
         daemon.process.terminate()
         assert ("http://127.0.0.1:" in daemon.process.stderr.read()) == tells
+
+
+def test_a_typo_in_a_games_french_is_an_error_at_start_even_in_english(monkeypatch):
+    french = install_example(monkeypatch, "moles") / "words/fr.toml"
+    text, line = edited(french.read_text(), 'whack = "', "whack = ")
+    french.write_text(text)
+    with running("run", "--backend=sim", "--kit=moles", "--lang=en", "--port=0") as daemon:
+        assert daemon.finish() != 0
+        assert f"fr.toml:{line}: " in daemon.process.stderr.read()
+    assert daemon.seen == []
+
+
+def test_a_games_hook_can_use_tls_and_scrypt_after_a_page_has_opened(monkeypatch):
+    install(monkeypatch, "gadget", ROOT / "tests/web/gadget")
+    with served("--backend=sim", "--kit=gadget") as daemon, page(daemon) as socket:
+        socket.send(json.dumps({"type": "press", "game": "gadget", "switch": "gadget.secrets"}))
+        while not (events := next_of(socket, "update")["events"]):
+            pass
+    assert (events[0]["event"], events[0]["length"]) == ("keyed", 64)

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 from ludopi.core.daemon import Store
 from ludopi.core.game import ANYONE, LEVELS, PLAYER_COUNTS, Command, GameSpec, Saved
@@ -27,9 +27,15 @@ class Why(StrEnum):
     PAUSED = "paused"
 
 
+class Rejection(TypedDict):
+    type: Literal["refused"]
+    why: str
+    detail: str
+
+
 class BadMessage(Exception):
     def __init__(self, why: Why, detail: str = "") -> None:
-        self.message = {"type": "refused", "why": why.value, "detail": detail}
+        self.message = Rejection(type="refused", why=why.value, detail=detail)
 
 
 class Press(NamedTuple):

@@ -1,18 +1,15 @@
 """HTTP and WebSocket, on a thread of their own. Whatever a page does, it holds up only itself."""
 
-from collections import deque
-from ludopi.background import Mailbox
-from ludopi.web.session import Session
-from ludopi.web.site import File, Site
 import asyncio
 import json
 import logging
 import sys
-from collections.abc import Callable, Collection
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
-from typing import ClassVar, cast
+from typing import ClassVar
 
 from websockets.asyncio.server import ServerConnection, broadcast, serve
 from websockets.datastructures import Headers
@@ -20,11 +17,12 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
-from ludopi.kit.kit import Kit
+from ludopi.background import Mailbox
 from ludopi.story import LANGUAGES
 from ludopi.web.access import Access, Forbidden, admit
 from ludopi.web.messages import BadMessage, Why, parse
-from ludopi.web.site import words
+from ludopi.web.session import Session
+from ludopi.web.site import File, Site, words
 
 MOST_PAGES, MOST_CONNECTIONS = 32, 128
 MESSAGES_A_SECOND, LONGEST_BURST = 30, 60
@@ -92,9 +90,9 @@ class Server:
             self._loop.call_soon_threadsafe(self._send_all)
 
     def _send_all(self) -> None:
+        """Each in a callback of its own, so that one that fails can't block the outbox."""
         while self._outbox:
-            page, text = self._outbox.popleft()
-            _send(page, text())
+            self._loop.call_soon(lambda page, text: _send(page, text()), *self._outbox.popleft())
 
     async def _serve(self) -> None:
         async with serve(

@@ -5,9 +5,9 @@ from `step`, to each client.
 """
 
 import json
-from collections.abc import Callable, Collection, Mapping, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from functools import cache
-from typing import Protocol, TypedDict
+from typing import Literal, NotRequired, Protocol, TypedDict, cast
 
 from ludopi.backends.backend import Backend
 from ludopi.background import Callback, Mailbox
@@ -19,6 +19,7 @@ from ludopi.core.hal import Edge
 from ludopi.core.table import Cause, PowerOn, Reaction, Table, Trigger
 from ludopi.parts import kinds
 from ludopi.parts.base import Value
+from ludopi.parts.servo import SERVO
 from ludopi.story import LANGUAGES, Narrator
 from ludopi.units import NEVER, Micros
 from ludopi.web.messages import (
@@ -57,10 +58,44 @@ class GameState(TypedDict):
 
     view: View
     closed: list[str]
-    outputs: dict[str, Value]
+    outputs: dict[str, float]
+    resting: dict[str, float]
     faults: dict[str, str]
     chore: Chore | None
     wishes: dict[str, str]
+    paused: bool
+
+
+class ToldEvent(TypedDict):
+    """The event's own fields are sent beside these keys."""
+
+    event: str
+    says: dict[str, str]
+
+
+class Update(TypedDict):
+    """What has changed of the `GameState` is sent beside these keys."""
+
+    type: Literal["update"]
+    game: str
+    events: list[ToldEvent]
+
+
+class FamilyChoices(TypedDict):
+    type: Literal["family"]
+    game: str
+    names: list[str]
+    bots: list[str | None]
+    volume: int
+    real_dice: bool
+    new: bool
+
+
+class Advice(TypedDict):
+    type: Literal["hint"]
+    game: str
+    verb: NotRequired[str]
+    words: NotRequired[Sequence[str]]
 
 
 class Session(Listener):
@@ -132,12 +167,16 @@ class Session(Listener):
             isinstance(action, Command) and action.verb in self._specs[name].switch_verbs
         )
         if is_for_a_hand and not self._hand:
-            raise BadMessage(Why.NOT_SIMULATED, "on a real table, only real pieces work its switches")
+            raise BadMessage(
+                Why.NOT_SIMULATED, "on a real table, only real pieces work its switches"
+            )
         view = game.view()
         # Anyone may shake. Which commands anyone may give is the game's affair.
         if player != ANYONE or (view["actors"] and not isinstance(action, Command | Shake)):
             if player not in view["actors"]:
-                raise BadMessage(Why.OUT_OF_TURN, f"the players who may act now are {view['actors']}")
+                raise BadMessage(
+                    Why.OUT_OF_TURN, f"the players who may act now are {view['actors']}"
+                )
             if self._bots[name].is_bot(player):
                 raise BadMessage(Why.BOTS_TURN, f"player {player} is a bot")
         match action:
@@ -153,7 +192,7 @@ class Session(Listener):
                 self._hand.shake(now, switch)
 
     def _hint(self, client: Client, game: str, player: int, view: View) -> Callback:
-        hint: dict[str, object] = {"type": "hint", "game": game}
+        hint = Advice(type="hint", game=game)
         match self._bots[game].hint(player, view):
             case Carry(switch):
                 hint |= {"verb": "carry", "words": [switch]}
@@ -170,7 +209,9 @@ class Session(Listener):
         try:
             family = self._family.changed(changes)
         except ValueError as key:
-            raise BadMessage(Why.MALFORMED, f"{key} is no setting, or can't have that value") from None
+            raise BadMessage(
+                Why.MALFORMED, f"{key} is no setting, or can't have that value"
+            ) from None
         if "game" in changes and family.game not in self._specs:
             raise BadMessage(Why.MALFORMED, f"the games are {', '.join(self._specs)}")
         if family != self._family:
@@ -191,8 +232,16 @@ class Session(Listener):
             bots.seat(self._family.bots if game == self._shown else Family().bots)
 
     def _tell_family(self, clients: Collection[Client]) -> None:
-        is_new = not self._family.game
-        message = {"type": "family", **self._family.dump(), "game": self._shown, "new": is_new}
+        family = self._family
+        message = FamilyChoices(
+            type="family",
+            game=self._shown,
+            names=list(family.names),
+            bots=list(family.bots),
+            volume=family.volume,
+            real_dice=family.real_dice,
+            new=not family.game,
+        )
         _send(message.copy, clients)
 
     def _lay_pieces(self, saved: Saved) -> None:
@@ -210,8 +259,9 @@ class News:
         self._narrators = {language: Narrator(spec, language) for language in LANGUAGES}
         self._told: Message = {}
         self._closed: set[str] = set()
-        self._off = kinds.all_off(spec.outputs)
-        self._outputs = dict(self._off)
+        self._kinds = {name: kinds.of(name) for name in spec.outputs}
+        self._outputs: dict[str, Value] = {}  # Those that are on.
+        self._resting: dict[str, float] = {}  # The angle at which each servo was last released.
         self._faults: dict[str, str] = {}
         self._events: list[Event] = []
 
@@ -221,7 +271,11 @@ class News:
         for signal in cause.signals if isinstance(cause, PowerOn) else (cause,):
             if isinstance(signal, Edge):
                 (self._closed.add if signal.closed else self._closed.discard)(signal.switch)
-        self._outputs.update(reaction.outputs)
+        for name, value in reaction.outputs:
+            if value != self._kinds[name].off:
+                self._outputs[name] = value
+            elif (last := self._outputs.pop(name, None)) is not None and self._kinds[name] is SERVO:
+                self._resting[name] = last
         for event in reaction.events:
             if isinstance(event, Fault):
                 self._faults[event.part] = event.why
@@ -235,10 +289,12 @@ class News:
         state: Message = GameState(
             view=bots.view,
             closed=sorted(self._closed),
-            outputs={name: v for name, v in self._outputs.items() if v != self._off[name]},
+            outputs=dict(self._outputs),
+            resting=dict(self._resting),
             faults=dict(self._faults),
             chore=Chore(close=sorted(chore.close), open=sorted(chore.open)) if chore else None,
             wishes={str(player): switch for player, switch in bots.wishes.items()},
+            paused=not game,
         )
         changes = {key: new for key, new in state.items() if self._told.get(key, ...) != new}
         self._told, events, self._events = state, self._events, []
@@ -249,11 +305,12 @@ class News:
         return lambda: self._message(state, ())
 
     def _message(self, state: Message, events: Collection[Event]) -> Message:
-        told = [{**as_record(event, reveal=False), "says": self._says(event)} for event in events]
-        return {"type": "update", "game": self._game, **state, "events": told}
+        update = Update(type="update", game=self._game, events=list(map(self._tell, events)))
+        return {**update, **state}
 
-    def _says(self, event: Event) -> Message:
-        return {language: narrator.tell(event) for language, narrator in self._narrators.items()}
+    def _tell(self, event: Event) -> ToldEvent:
+        says = {language: narrator.tell(event) for language, narrator in self._narrators.items()}
+        return cast(ToldEvent, {**as_record(event, reveal=False), "says": says})
 
 
 def _send(write: Callable[[], Message] | None, clients: Collection[Client]) -> None:

@@ -1,17 +1,17 @@
 """What never changes while the daemon runs: the page's files, its words, the boards' pictures."""
 
-from ludopi import registry
-from ludopi.story import words_of
-from ludopi.web.messages import Message
 import json
 import tomllib
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict, cast
 
+from ludopi import registry
+from ludopi.art import Point
 from ludopi.core.game import GameSpec
-from ludopi.kit.kit import Kit, switch_map
-from ludopi.story import LANGUAGES
+from ludopi.kit.kit import Group, Kit, switch_map
+from ludopi.story import LANGUAGES, words_of
 
 PROTOCOL = 1
 STATIC = Path(__file__).with_name("static")
@@ -29,6 +29,39 @@ class File(NamedTuple):
     content: bytes
 
 
+class Drawing(TypedDict):
+    width: int
+    height: int
+    svg: str
+    spots: Mapping[str, Point]
+
+
+class AboutGame(TypedDict):
+    """The game's own `page_facts` are sent beside these keys."""
+
+    files: list[str]
+    outputs: Sequence[str]
+    tilt_switch: str | None
+    bot_variants: Sequence[str]
+    pictures: dict[str, Drawing]
+
+
+class Hello(TypedDict):
+    type: Literal["hello"]
+    protocol: int
+    simulated: bool
+    games: dict[str, AboutGame]
+    map: list[Group]
+
+
+class Catalogue(TypedDict):
+    """The page's words in one language, by dotted key."""
+
+    shared: dict[str, str]
+    games: dict[str, dict[str, str]]
+    names: dict[str, str]
+
+
 class Site:
     """A game's own files are served as `GAME/NAME`. No other name is ever looked up on the disk."""
 
@@ -37,48 +70,61 @@ class Site:
         self._simulated = simulated
 
     def files(self) -> dict[str, File]:
-        contents = _read(STATIC, "")
-        specs = self.kit.specs
-        for game, spec in specs.items():
-            contents |= _read(registry.folder_of(type(spec)) / "page", f"{game}/")
-        catalogues = {
-            language: {
-                **words(language),
-                "games": {game: words_of(spec, language).page for game, spec in specs.items()},
-            }
-            for language in LANGUAGES
-        }
+        contents = {path.name: path.read_bytes() for path in _served(STATIC)}
+        for game, spec in self.kit.specs.items():
+            contents |= {f"{game}/{path.name}": path.read_bytes() for path in _files_of(spec)}
+        catalogues = {language: self._catalogue(language) for language in LANGUAGES}
         contents["words.json"] = json.dumps(catalogues).encode()
-        sprites = "".join(map(registry.sprites_of, [None, *map(type, specs.values())]))
-        contents["sprites.svg"] = f'<svg xmlns="http://www.w3.org/2000/svg">{sprites}</svg>'.encode()
+        contents["sprites.svg"] = self._sprites().encode()
         files = {name: File(TYPES[Path(name).suffix], data) for name, data in contents.items()}
         return files | {"": files["index.html"]}
 
-    def hello(self) -> Message:
-        return {
-            "type": "hello",
-            "protocol": PROTOCOL,
-            "simulated": self._simulated,
-            "games": {game: _about(spec) for game, spec in self.kit.specs.items()},
-            "map": switch_map(self.kit),
-        }
+    def hello(self) -> Hello:
+        return Hello(
+            type="hello",
+            protocol=PROTOCOL,
+            simulated=self._simulated,
+            games={game: _about(spec) for game, spec in self.kit.specs.items()},
+            map=switch_map(self.kit),
+        )
+
+    def _catalogue(self, language: str) -> Catalogue:
+        shared: dict[str, str] = {}
+        for key, value in words(language).items():
+            is_table = isinstance(value, dict)
+            shared |= {f"{key}.{name}": value[name] for name in value} if is_table else {key: value}
+        games = {game: words_of(spec, language).page for game, spec in self.kit.specs.items()}
+        return Catalogue(shared=shared, games=games, names=words(language)["names"])
+
+    def _sprites(self) -> str:
+        owners = [None, *map(type, self.kit.specs.values())]
+        sprites = dict.fromkeys(map(registry.sprites_of, owners))  # Homemade games share theirs.
+        return f'<svg xmlns="http://www.w3.org/2000/svg">{"".join(sprites)}</svg>'
 
 
-def _read(folder: Path, prefix: str) -> dict[str, bytes]:
-    return {prefix + path.name: path.read_bytes() for path in folder.iterdir() if path.suffix in TYPES}
+def _served(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if path.suffix in TYPES)
 
 
-def _about(spec: GameSpec) -> Message:
-    return {
-        "outputs": spec.outputs,
-        "bot_variants": spec.bot_variants,
-        "pictures": {name: picture._asdict() for name, picture in spec.pictures().items()},
-        **spec.page_facts(),
-    }
+def _files_of(spec: GameSpec) -> list[Path]:
+    return _served(registry.folder_of(type(spec)) / "page")
+
+
+def _about(spec: GameSpec) -> AboutGame:
+    about = AboutGame(
+        files=[path.name for path in _files_of(spec)],
+        outputs=spec.outputs,
+        tilt_switch=spec.tilt_switch,
+        bot_variants=spec.bot_variants,
+        pictures={
+            name: Drawing(width=width, height=height, svg=svg, spots=spots)
+            for name, (width, height, svg, spots) in spec.pictures().items()
+        },
+    )
+    return cast(AboutGame, {**spec.page_facts(), **about})
 
 
 @cache
 def words(language: str) -> dict[str, Any]:
-    return tomllib.loads(
-        (Path(__file__).with_name("words") / f"{language}.toml").read_text("utf-8")
-    )
+    path = Path(__file__).with_name("words") / f"{language}.toml"
+    return tomllib.loads(path.read_text("utf-8"))

@@ -1,11 +1,51 @@
 """All that the players can see of the kitchen."""
 
-from ludopi.core.game import View
+from typing import TypedDict
+
 from ludopi.games.cafard.parts import HUNT, SIMULTANEOUS, VERBS
 from ludopi.games.cafard.rules import Equipment, Rules
 
 
-def view_of(rules: Rules, equipment: Equipment, lift: str | None, *, out_of_order: bool) -> View:
+class KitchenView(TypedDict):
+    actors: list[int]
+    variant: str
+    difficulty: str
+    players: int
+    player: int
+    chef: int | None
+    begun: bool
+    winner: int | None
+    menus: list[list[str]]
+    scores: list[int]
+    wants: str
+    face: str | None
+    steps: int
+    may_turn: bool
+    spent: bool
+    next_die: str
+    last_roll: bool
+    due: list[str]
+    rolls: int
+    chef_face: str | None
+    chef_count: int
+    chef_limit: int
+    square: str
+    bug: str | None
+    stuck: list[str]
+    reach: dict[str, int]
+    turnable: list[str]
+    angles: dict[str, int]
+    turning: list[str]
+    lift: str | None
+    astray: bool
+    home: bool
+    can_undo: bool
+    faces: dict[str, list[str]]
+
+
+def view_of(
+    rules: Rules, equipment: Equipment, lift: str | None, *, out_of_order: bool
+) -> KitchenView:
     match, hinges = rules.match, equipment.cutlery.hinges
     in_play = not (match.won or out_of_order)
     return {

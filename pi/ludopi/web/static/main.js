@@ -1,82 +1,121 @@
+// @ts-check
 // The page: a header, and the screen of the game that is on show.
 
-import { bank } from "./bank.js";
 import { stepByKey } from "./board.js";
-import { city } from "./city.js";
 import { drawDialog } from "./dialogs.js";
 import { h, listen, morph } from "./dom.js";
-import { kitchen } from "./kitchen.js";
+import { definePictures, emblemOf } from "./games.js";
 import { choose, connect } from "./link.js";
-import { maker } from "./maker.js";
-import { panel } from "./panel.js";
-import { emblemOf, openSetup, titleOf } from "./setup.js";
+import { openSetup } from "./setup.js";
 import { sound, wakeSound } from "./sound.js";
-import { device, drawWith, redraw, setUi, shown, state } from "./state.js";
-import { RECEIVERS } from "./updates.js";
-import { placeName, t } from "./words.js";
+import { device, drawWith, redraw, setUi, shown, shownPage, state } from "./state.js";
+import { receive } from "./updates.js";
+import { placeName, t, titleOf } from "./words.js";
 
-const app = document.getElementById("app");
+const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 
 function draw() {
   document.documentElement.lang = device.language;
-  const name = state.family?.game;
-  const isShaken = state.online && shown().closed.includes("bank.tilt");
-  morph(app,
-    header(),
-    state.online
-      ? [faults(), h("main", { "data-key": name, "data-game": name, class: isShaken && "tilted" }, screen(name, shown()))]
-      : h("p", { class: "offline", role: "alert" }, t(`link.${state.closedBecause ?? "connecting"}`)),
-  );
+  morph(app, header(), body());
   drawDialog();
   sound();
 }
 
-function screen(name, game) {
-  if (name === "cafard") return kitchen(game);
-  if (name === "alarme") return game.view.mode === "refereed" ? city(game) : bank(game);
-  return [h("section", { class: "maker" }, maker()), panel({ picture: "trophy", headline: name })];
+function body() {
+  if (!state.online) return notice(state.closedBecause ?? "connecting");
+  if (shown().paused) return notice("starting");
+  const name = state.family.game;
+  const isShaken = shown().closed.includes(state.table.games[name].tilt_switch ?? "");
+  definePictures(name);
+  return [
+    faults(),
+    h(
+      "main",
+      { "data-key": name, "data-game": name, class: isShaken && "tilted" },
+      shownPage().screen(shown()),
+    ),
+  ];
 }
+
+/** @param {string} why */
+const notice = (why) => h("p", { class: "offline", role: "alert" }, t(`link.${why}`));
 
 function header() {
   const games = state.online ? Object.keys(state.table.games) : [];
-  const tab = (game) => h("button",
-    { "data-button": game, "aria-pressed": String(game === state.family.game), on: { click: () => choose({ game }) } },
-    emblemOf(game),
-    h("span", {}, titleOf(game)),
-  );
-  const opener = (name, mark, click = () => setUi({ dialog: name })) => h("button",
-    { "data-button": name, "aria-haspopup": "dialog", on: { click } },
-    h("b", { "aria-hidden": "true" }, mark),
-    h("span", {}, t(`dialogs.${name}`)),
-  );
-  return h("header", {},
+  return h(
+    "header",
+    {},
     h("h1", {}, "ludopi"),
     h("nav", {}, games.length > 1 && games.map(tab)),
-    state.online && [opener("setup", "+", openSetup), opener("rules", "?"), opener("settings", "⚙\uFE0E")],
+    state.online && [
+      shownPage().setup && opener("setup", "+", openSetup),
+      opener("rules", "?"),
+      opener("settings", "⚙\uFE0E"),
+    ],
+  );
+}
+
+/** @param {string} game */
+function tab(game) {
+  const on = { click: () => choose({ game }) };
+  const attributes = {
+    "data-button": game,
+    "aria-pressed": String(game === state.family.game),
+    on,
+  };
+  return h("button", attributes, emblemOf(game), h("span", {}, titleOf(game)));
+}
+
+/**
+ * @param {Ui["dialog"]} dialog
+ * @param {string} mark
+ */
+function opener(dialog, mark, click = () => setUi({ dialog })) {
+  return h(
+    "button",
+    { "data-key": dialog, "data-button": dialog, "aria-haspopup": "dialog", on: { click } },
+    h("b", { "aria-hidden": "true" }, mark),
+    h("span", {}, t(`dialogs.${dialog}`)),
   );
 }
 
 function faults() {
-  const parts = Object.keys(shown().faults).map(placeName).join(", ");
+  const { partName = placeName } = shownPage();
+  const parts = Object.keys(shown().faults).map(partName).join(", ");
   return parts && h("p", { class: "faults", role: "alert" }, t("say.fault", { parts }));
 }
 
+/** @param {KeyboardEvent} event */
 function pressKey(event) {
   const isBusy = event.ctrlKey || event.metaKey || event.altKey || event.repeat || state.ui.dialog;
   if (isBusy) return;
   const key = CSS.escape(event.key.toLowerCase());
+  /** @type {HTMLElement | null} */
   const button = app.querySelector(`button[aria-keyshortcuts=${key}]`);
   button?.click();
-  if (button || stepByKey(event.key)) event.preventDefault();
+  if (button || (app.querySelector(".board") && stepByKey(event.key))) event.preventDefault();
 }
 
-document.getElementById("art").innerHTML = await (await fetch("sprites.svg")).text();
-listen(document.body, "click", "keydown", "input", "submit", "pointerdown", "pointermove", "pointerup", "pointercancel");
+let inbox = Promise.resolve();
+
+/**
+ * Each waits for the one before, because `hello` has the games' scripts to load.
+ * @param {Message} message
+ */
+function enqueue(message) {
+  inbox = inbox
+    .then(() => receive(message))
+    .catch(reportError)
+    .then(() => {
+      sound(); // At once: a note is shorter than a frame, and a hidden tab draws none.
+      redraw();
+    });
+}
+
+listen(document.body, "click", "keydown", "input", "submit");
+listen(document.body, "pointerdown", "pointermove", "pointerup", "pointercancel");
 addEventListener("keydown", pressKey);
 for (const gesture of ["click", "keyup"]) addEventListener(gesture, wakeSound);
 drawWith(draw);
 redraw();
-connect((message) => {
-  RECEIVERS[message.type]?.(message);
-  sound(); // At once: a note is shorter than a frame, and a hidden tab draws none.
-});
+connect(enqueue);

@@ -1,20 +1,18 @@
+// @ts-check
 // The form for a new game: which one, who plays, and how hard it is.
 
-import { tidyBank } from "./bank.js";
 import { h, icon } from "./dom.js";
 import { choice } from "./fields.js";
+import { emblemOf } from "./games.js";
 import { ANYONE, choose, command } from "./link.js";
 import { button } from "./panel.js";
 import { redraw, seats, setUi, state } from "./state.js";
-import { has, t } from "./words.js";
+import { t, titleOf } from "./words.js";
 
 const LONGEST_NAME = 20;
-const EMBLEMS = { alarme: "burglar-1", cafard: "bug" };
 
+/** @type {ReturnType<typeof lineupOf> & Pick<Daemon.FamilyChoices, "names" | "bots">} */
 let draft;
-
-export const emblemOf = (game) => icon(EMBLEMS[game] ?? "trophy");
-export const titleOf = (game) => (has(`games.${game}`) ? t(`games.${game}`) : game);
 
 export function openSetup() {
   const { game, names, bots } = state.family;
@@ -22,76 +20,125 @@ export function openSetup() {
   setUi({ dialog: "setup" });
 }
 
-function variantsOf(game) {
-  const variants = state.table.games[game].bot_variants;
-  return game === "alarme" ? [...variants, "table"] : variants;
-}
+/** @param {string} game */
+const variantsOf = (game) => [
+  ...state.table.games[game].bot_variants,
+  ...(state.pages[game].setup?.unseated ?? []),
+];
 
-function lineupOf(game) {
-  const { view } = state.games[game];
-  const variant = (!state.family.new && (view.variant ?? view.mode)) || variantsOf(game)[0];
-  return { game, variant, players: view.players ?? 2, difficulty: view.difficulty };
+/** @param {string} name */
+function lineupOf(name) {
+  const game = state.games[name];
+  const inPlay = !state.family.new && !game.paused && state.pages[name].setup?.variantOf(game);
+  const { players = 2, difficulty = "normal" } = game.view;
+  return { game: name, variant: inPlay || variantsOf(name)[0], players, difficulty };
 }
 
 export function setup() {
-  const field = (name, values, label, picture) => choice({
-    name,
-    options: values.map((value) => ({ value, label: label(value), picture: picture?.(value) })),
-    chosen: draft[name],
-    change: (value) => Object.assign(draft, name === "game" ? lineupOf(value) : { [name]: value }),
-  });
   const games = Object.keys(state.table.games);
-  return h("form", { on: { submit: start } },
+  const form = state.pages[draft.game].setup;
+  return h(
+    "form",
+    { on: { submit: start } },
     games.length > 1 && field("game", games, titleOf, emblemOf),
-    draft.variant && [
-      field("variant", variantsOf(draft.game), (variant) => t(`variants.${variant}`)),
-      h("p", { class: "note" }, t(`about.${draft.variant}`)),
-      draft.variant !== "table" && [field("players", [2, 3, 4], String), seats(draft.players).map(seat)],
-      field("difficulty", ["easy", "normal", "hard"], (level) => t(`difficulties.${level}`)),
-      h("p", { class: "note" }, t(`difficulties.${draft.game}_${draft.difficulty}`)),
-    ],
-    h("div", { class: "buttons" },
+    form && gameFields(form),
+    h(
+      "div",
+      { class: "buttons" },
       h("button", { class: "main", "data-button": "start" }, t("do.start")),
-      !state.family.new && button({ name: "keep", act: keep }),
+      form && !state.family.new && button({ name: "keep", act: keep }),
     ),
   );
 }
 
-function seat(player) {
+/** @param {SetupForm<Game>} form */
+function gameFields({ unseated, pawn }) {
+  const { game, variant, players, difficulty } = draft;
+  return [
+    field("variant", variantsOf(game), (each) => t(`variants.${each}`, {}, game)),
+    h("p", { class: "note" }, t(`about.${variant}`, {}, game)),
+    !unseated?.includes(variant) && [
+      field("players", [2, 3, 4], String),
+      seats(players).map((player) => seat(player, pawn(player))),
+    ],
+    field("difficulty", ["easy", "normal", "hard"], (level) => t(`difficulties.${level}`)),
+    h("p", { class: "note" }, t(`about.${difficulty}`, {}, game)),
+  ];
+}
+
+/**
+ * @template T
+ * @param {keyof typeof draft} name
+ * @param {T[]} values
+ * @param {(value: T) => string} label
+ * @param {(value: T) => Content} [picture]
+ */
+function field(name, values, label, picture) {
+  /** @param {T} value */
+  const change = (value) =>
+    Object.assign(draft, name === "game" ? lineupOf(String(value)) : { [name]: value });
+  const options = values.map((value) => ({
+    value,
+    label: label(value),
+    picture: picture?.(value),
+  }));
+  return choice({ name, options, chosen: draft[name], change });
+}
+
+/**
+ * @param {number} player
+ * @param {string} pawn
+ */
+function seat(player, pawn) {
   const at = player - 1;
-  const rename = ({ target }) => (draft.names[at] = target.value);
+  /** @param {{target: HTMLInputElement}} event */
+  const rename = ({ target }) => {
+    draft.names[at] = target.value;
+  };
+  /** @param {{target: HTMLSelectElement}} event */
   const reseat = ({ target }) => {
     draft.bots[at] = target.value === "person" ? null : target.value;
     redraw();
   };
-  const unnamed = t(draft.bots[at] ? "seat.robot" : "seat.player", { player });
-  const option = (value) => h("option", { value, selected: value === (draft.bots[at] ?? "person") }, t(`seat.${value}`));
-  return h("div", { class: "seat", "data-key": player },
-    icon(`${draft.game === "alarme" ? "burglar" : "player"}-${player}`),
+  const options = ["person", "gentle", "strong"].map((value) =>
+    h("option", { value, selected: value === (draft.bots[at] ?? "person") }, t(`seat.${value}`)),
+  );
+  return h(
+    "div",
+    { class: "seat", "data-key": player },
+    icon(pawn),
     h("input", {
       name: `name${player}`,
       value: draft.names[at],
-      placeholder: unnamed,
+      placeholder: t(draft.bots[at] ? "seat.robot" : "seat.player", { player }),
       maxlength: LONGEST_NAME,
       autocomplete: "off",
       "aria-label": t("seat.name", { player }),
       on: { input: rename },
     }),
-    h("select", { name: `bot${player}`, "aria-label": t("seat.kind", { player }), on: { input: reseat } },
-      ["person", "gentle", "strong"].map(option),
+    h(
+      "select",
+      { name: `bot${player}`, "aria-label": t("seat.kind", { player }), on: { input: reseat } },
+      options,
     ),
   );
 }
 
-/** The names and bots change, and the game in play goes on. */
+/**
+ * The names and bots change, and the game in play goes on.
+ * @param {Event} event
+ */
 function keep(event) {
   event.preventDefault();
   choose({ game: draft.game, names: draft.names, bots: draft.bots });
   setUi({ dialog: null });
 }
 
+/** @param {Event} event */
 function start(event) {
   keep(event);
-  if (draft.variant) command(ANYONE, "new", draft.variant, draft.players, draft.difficulty);
-  if (draft.variant === "table" && state.table.simulated) tidyBank(state.games.alarme.closed);
+  const form = state.pages[draft.game].setup;
+  if (!form) return;
+  command(ANYONE, "new", draft.variant, draft.players, draft.difficulty);
+  form.onStart?.(draft.variant);
 }

@@ -1,24 +1,37 @@
+// @ts-check
 // All that the page knows. The daemon's word is final: only `ui` and `device` are the page's own.
 
+/** @type {State} */
 export const state = {
   online: false,
   closedBecause: null,
-  table: null, // The daemon's hello.
-  family: null,
-  games: {}, // By game: its updates, merged.
+  table: /** @type {Daemon.Hello} */ ({}),
+  family: /** @type {Daemon.FamilyChoices} */ ({}),
+  games: {},
+  pages: {},
   ui: { dialog: null, drag: null, piece: null, hint: null, complaint: null },
 };
 
 export const shown = () => state.games[state.family.game];
-export const isBot = (player) => player <= shown().view.players && Boolean(state.family.bots[player - 1]);
+export const shownPage = () => state.pages[state.family.game];
+
+/** @param {number} player */
+export const isBot = (player) =>
+  player <= (shown().view.players ?? 0) && Boolean(state.family.bots[player - 1]);
+
+/** @param {number} count */
 export const seats = (count) => Array.from({ length: count }, (_, at) => at + 1);
 
-/** Whether this player is a person, who may act now. */
+/**
+ * Whether this player is a person, who may act now.
+ * @param {number} player
+ */
 export const mayAct = (player) => shown().view.actors.includes(player) && !isBot(player);
 
 let draw = () => {};
 let drawIsDue = false;
 
+/** @param {() => void} drawing */
 export function drawWith(drawing) {
   draw = drawing;
 }
@@ -32,21 +45,28 @@ export function redraw() {
   });
 }
 
+/** @param {Partial<Ui>} changes */
 export function setUi(changes) {
   Object.assign(state.ui, changes);
   redraw();
 }
 
 /** This browser's own choices. */
-export const device = { language: navigator.language.startsWith("fr") ? "fr" : "en", sound: null, zoom: true };
-withStorage(() => Object.assign(device, JSON.parse(localStorage.getItem("ludopi"))));
+export const device = {
+  language: navigator.language.startsWith("fr") ? "fr" : "en",
+  sound: /** @type {boolean | null} */ (null),
+  zoom: true,
+};
+withStorage(() => Object.assign(device, JSON.parse(localStorage.getItem("ludopi") ?? "{}")));
 
+/** @param {Partial<typeof device>} changes */
 export function setDevice(changes) {
   Object.assign(device, changes);
   withStorage(() => localStorage.setItem("ludopi", JSON.stringify(device)));
   redraw();
 }
 
+/** @param {() => void} use */
 function withStorage(use) {
   try {
     use();

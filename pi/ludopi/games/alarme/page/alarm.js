@@ -1,11 +1,11 @@
 // What both ways to play Alarme show: the bank's lights, and the race for the hideouts.
 
-import { sprite } from "./board.js";
-import { h, icon, s } from "./dom.js";
-import { shake } from "./link.js";
-import { button } from "./panel.js";
-import { state } from "./state.js";
-import { nameOf, t } from "./words.js";
+import { sprite } from "../board.js";
+import { h, icon, s } from "../dom.js";
+import { shake } from "../link.js";
+import { button } from "../panel.js";
+import { state } from "../state.js";
+import { nameOf, t } from "../words.js";
 
 const HIDEOUTS = ["green", "red", "yellow"];
 export const RACE_KEYS = ["a", "v", "n", "p"]; // Far apart, on French and English keyboards alike.

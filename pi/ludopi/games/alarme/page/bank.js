@@ -1,12 +1,12 @@
 // Alarme's bank alone: the family moves its pawns as it likes, and the bank reacts.
 
 import { corners, flash, lights, shakeButton, sirenPrompt } from "./alarm.js";
-import { board, spotsOf } from "./board.js";
-import { icon } from "./dom.js";
-import { ANYONE, move } from "./link.js";
-import { button, panel } from "./panel.js";
-import { seats, setUi, state } from "./state.js";
-import { nameOf, placeName, t } from "./words.js";
+import { board, spotsOf } from "../board.js";
+import { icon } from "../dom.js";
+import { ANYONE, move } from "../link.js";
+import { button, panel } from "../panel.js";
+import { seats, setUi, state } from "../state.js";
+import { nameOf, placeName, t } from "../words.js";
 
 const SAFE = "bank.safe";
 

@@ -1,11 +1,11 @@
 // Panic Cafard's screen.
 
-import { board, spotsOf, sprite } from "./board.js";
-import { classes, h, icon } from "./dom.js";
-import { command, move, press } from "./link.js";
-import * as ui from "./panel.js";
-import { isBot, mayAct, seats, state } from "./state.js";
-import { nameOf, placeName, t } from "./words.js";
+import { board, spotsOf, sprite } from "../board.js";
+import { classes, h, icon } from "../dom.js";
+import { command, move, press } from "../link.js";
+import * as ui from "../panel.js";
+import { isBot, mayAct, seats, state } from "../state.js";
+import { nameOf, placeName, t } from "../words.js";
 
 const START_ANGLE = 90;
 const PIVOT_REACH = 38;

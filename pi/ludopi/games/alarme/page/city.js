@@ -1,12 +1,12 @@
 // The whole of Alarme, with a referee: the city around the bank.
 
 import { corners, flash, lights, RACE_KEYS, rungMark, shakeButton, sirenPrompt } from "./alarm.js";
-import { board, trail } from "./board.js";
-import { classes, h, icon, s } from "./dom.js";
-import { ANYONE, command } from "./link.js";
-import * as ui from "./panel.js";
-import { device, isBot, mayAct, seats, setDevice, setUi, state } from "./state.js";
-import { nameOf, placeName, t } from "./words.js";
+import { board, trail } from "../board.js";
+import { classes, h, icon, s } from "../dom.js";
+import { ANYONE, command } from "../link.js";
+import * as ui from "../panel.js";
+import { device, isBot, mayAct, seats, setDevice, setUi, state } from "../state.js";
+import { nameOf, placeName, t } from "../words.js";
 
 const POLICE = ["police1", "police2"];
 const FACES = [1, 2, 3, 4, 5, 6];

@@ -3,11 +3,18 @@
 import json
 import shutil
 from contextlib import closing, suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ludopi.games.alarme.view import BankView, CityView
+from ludopi.games.cafard.view import KitchenView
+from ludopi.games.homemade.spec import spec_around
+from ludopi.kit.load import load_kit
+from ludopi.parts.servo import Servo
+from ludopi.registry import default_spec
 from ludopi.store.directory import DirectoryStore
 from ludopi.units import SECOND
 from ludopi.web.access import open_access
@@ -81,10 +88,11 @@ def test_a5_two_games_that_differ_in_hot_squares_send_the_same_bytes_until_one_r
         lounge = Lounge(hot=hot).open()
         lounge.command("alarme", "new refereed 2 easy")
         lounge.say("family", game="alarme", bots=["strong", "strong", None, None])
-        while not any('"siren": true' in text for text in lounge.sent["page"][-40:]):
+        sent = lounge.pages["page"].texts
+        while not any('"siren":true' in text for text in sent[-40:]):
             lounge.wait(1)
-        ringing = next(n for n, text in enumerate(lounge.sent["page"]) if '"siren": true' in text)
-        return lounge.sent["page"][: ringing + 1]
+        ringing = next(n for n, text in enumerate(sent) if '"siren":true' in text)
+        return sent[: ringing + 1]
 
     sooner = sent_until_the_siren({x + y for x in "bcdef" for y in "23456"} - {"d4"})
     later = sent_until_the_siren({"c4", "e4", "d3", "d5"})
@@ -149,7 +157,7 @@ def test_nobody_plays_for_a_bot():
 
 def test_bots_wait_while_no_page_is_open_or_another_game_is_on_show():
     lounge = kitchen(bots=("strong", "strong"))
-    lounge.host.leave("page")
+    lounge.leave()
     lounge.wait(60)
     lounge.open().say("family", game="alarme")
     lounge.wait(60)
@@ -274,8 +282,8 @@ def test_the_docs_messages_are_taken_and_every_reason_is_listed():
 def test_a_press_counts_even_if_the_daemon_comes_to_it_late():
     lounge = kitchen()
     lounge.wait(10)
-    lounge.hal.hand.press(lounge.now, "kitchen.button.roll")
-    lounge.now += SECOND
+    lounge.hand.press(lounge.clock.now(), "kitchen.button.roll")
+    lounge.clock.wait(lounge.clock.now() + SECOND)
     lounge.wait(1)
     assert lounge.state("cafard")["view"]["face"] == "fork"
 
@@ -307,3 +315,58 @@ def test_a_secret_that_was_replaced_never_comes_back(tmp_path):
     (tmp_path / "link.json").write_text("{")
 
     assert secret_at_start() == fresh != leaked
+
+
+@pytest.mark.parametrize(
+    ("game", "variant", "shape"),
+    [
+        ("alarme", "table", BankView),
+        ("alarme", "refereed", CityView),
+        ("cafard", "hunt", KitchenView),
+    ],
+)
+def test_a_view_has_the_keys_that_the_pages_types_promise(game, variant, shape):
+    lounge = Lounge().open()
+    lounge.command(game, f"new {variant} 2 easy")
+    assert lounge.state(game)["view"].keys() == shape.__required_keys__
+
+
+@pytest.fixture
+def shared_bank(monkeypatch):
+    """Alarme, and the crocodile on the same reeds."""
+    monkeypatch.syspath_prepend(ROOT / "examples/crocodile")
+    from ludopi_crocodile import Crocodile
+
+    bank = load_kit("bank")
+    crocodile = default_spec(spec_around("crocodile", Crocodile))
+    servos = {"crocodile.servo.jaw": Servo()}
+    return Lounge(replace(bank, specs={**bank.specs, "crocodile": crocodile}, servos=servos)).open()
+
+
+def test_a_paused_game_shows_nothing_and_takes_no_move(shared_bank):
+    lounge = shared_bank
+    assert lounge.say("move", game="crocodile", off=[], on=["bank.a1"]) == "paused"
+    lounge.say("move", game="alarme", off=[], on=["bank.b1"])
+    paused = lounge.state("crocodile")
+    assert (paused["paused"], paused["view"], paused["closed"]) == (True, {"actors": []}, [])
+    assert lounge.state("alarme")["closed"] == ["bank.b1"]
+
+
+def test_choosing_a_game_gives_it_the_parts_and_the_other_goes_on_later(shared_bank):
+    lounge = shared_bank
+    lounge.command("alarme", "new refereed 3 easy")
+    lounge.wait(5)
+    before = lounge.state("alarme")["view"]
+
+    lounge.say("family", game="crocodile")
+    lounge.say("move", game="crocodile", off=[], on=["bank.a1"])  # Before it has started.
+    lounge.wait(1.5)
+    assert [event["event"] for event in lounge.events()][-2:] == ["ready", "asleep"]
+    assert lounge.state("crocodile")["resting"] == {"crocodile.servo.jaw": 150}
+    assert lounge.command("alarme", "roll") == "paused"
+
+    lounge.say("move", game="crocodile", off=["bank.a1"], on=[])
+    lounge.say("family", game="alarme")
+    lounge.wait(5)
+    assert lounge.state("alarme")["view"] == before
+    assert (lounge.state("crocodile")["paused"], lounge.state("crocodile")["outputs"]) == (True, {})

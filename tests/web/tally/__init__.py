@@ -1,0 +1,52 @@
+"""The least that a game with its own page needs. The test gives it the script from the docs."""
+
+from pathlib import Path
+
+from ludopi.core.game import Game, GameSpec, Review
+from ludopi.units import NEVER
+
+KIT = Path(__file__).with_name("kit.toml")
+
+
+class TallyGame(Game):
+    deadline, points = NEVER, 0
+
+    def on_command(self, now, command):
+        self.points += 1
+        return self._nothing()
+
+    def view(self):
+        return {"actors": [], "points": self.points}
+
+    def save(self):
+        return {}
+
+    def standing_cues(self):
+        return []
+
+    def _nothing(self, *arguments):
+        return iter(())
+
+    restore = start = on_input = tick = _nothing
+
+
+class Tally(GameSpec):
+    game = default_kit = "tally"
+    default_board = board_name = "none"
+    switches, outputs, verbs = ("tally.button",), (), ("roll",)
+    events = settings = ()
+
+    def __init__(self, board_file):
+        self.field_words = {}
+
+    def problems(self):
+        return ()
+
+    def review(self):
+        return Review((), {}, ())
+
+    def new_game(self, settings, chance, servos):
+        return TallyGame()
+
+    def sketch(self, event, closed, *, reveal):
+        return ()
