@@ -1,9 +1,9 @@
-"""The three programs that bench/peer.py compares, and what is said to each."""
+"""The programs that bench/peer.py compares, and what is said to each."""
 
 import subprocess
 import sys
 import venv
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -31,10 +31,11 @@ class Rival(NamedTuple):
     switches: Sequence[str]
     rings: str  # In its answer to `close SWITCH`.
     rests: str  # In its last answer, once the switch is open again.
+    env: Mapping[str, str] | None = None
 
     @contextmanager
     def ready_to_play(self) -> Iterator[Process]:
-        with started(self.command) as process:
+        with started(self.command, self.env) as process:
             if self.opening:
                 process.send(self.opening)
             process.read_until(self.ready)
@@ -50,7 +51,7 @@ ECHO = Rival(
     rings="close",
     rests="open",
 )
-OURS = Rival(
+SCENARIO_RUNNER = Rival(
     [LUDOPI, "sim", "run", "-", "--realtime", "--json", *SETTINGS],
     opening=OPENING,
     ready='"armed"',
@@ -58,6 +59,12 @@ OURS = Rival(
     rings='"bank.buzzer", "value": 880',
     rests='"bank.light.alarm", "value": 0',
 )
+
+
+def daemon(state: Path, backend: str, env: Mapping[str, str] | None = None) -> Rival:
+    """As a family runs it, with its saves, its recording and its page's port."""
+    flags = [f"--backend={backend}", "--kit=bank", f"--state={state}", "--port=0", "--lang=en"]
+    return Rival([LUDOPI, "run", *flags], "", " s  ", (), "", "", env)
 
 
 def pinball() -> Rival:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from ludopi.kit.load import load_kit
-from ludopi_wiring import KITCHEN_PI
+from ludopi_wiring.cafard import KITCHEN_PI
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE_KITCHEN = ROOT / "tests/boards/example-kitchen.toml"

@@ -67,7 +67,7 @@ def test_every_setting_is_listed_with_its_default(game, others):
     assert not listed
 
 
-@pytest.mark.parametrize("box", SPECS.values(), ids=SPECS)
+@pytest.mark.parametrize("spec", SPECS.values(), ids=SPECS)
 def test_every_event_and_reason_is_listed(spec):
     own = page(f"docs/reference/{spec.game}.md")
     listed = set(re.findall(r"(?m)^\| `(\w+)` \|", page("docs/reference/simulator.md") + own))

@@ -14,6 +14,7 @@ from tests.helpers import ROOT, json_lines, lacking, running
 
 pytestmark = pytest.mark.slow
 
+EXAMPLES = ("moles", "crocodile")
 PYTHON_3_13_HOME = Path.home() / ".cache/ludopi/python3.13/bin"  # See .ci/run.
 
 
@@ -53,19 +54,22 @@ def assert_it_plays():
     assert "PIN-PON" in run("venv/bin/ludopi", "sim", "run", scenario, "--lang", "fr")
 
 
-def test_the_wheel_plays_with_a_makers_own_game_beside_it(wheel, monkeypatch):
-    example = Path(shutil.copytree(ROOT / "examples/moles", "moles")).absolute()
-    install(sys.executable, wheel, example, "pytest")
-    shutil.rmtree(example / "ludopi_moles")
+def test_the_wheel_plays_with_both_example_games_beside_it(wheel, monkeypatch):
+    examples = [shutil.copytree(ROOT / "examples" / name, Path.cwd() / name) for name in EXAMPLES]
+    install(sys.executable, wheel, *examples, "pytest")
+    for name in EXAMPLES:
+        shutil.rmtree(f"{name}/ludopi_{name}")
 
     assert_it_plays()
     assert "They are fair" in run("venv/bin/ludopi", "board", "check", "kitchen")
     assert "taupe" in run("venv/bin/ludopi", "sim", "run", "moles/record.scn", "--lang=fr")
     assert "1 passed" in run("venv/bin/pytest", "moles")
     monkeypatch.setattr(helpers, "LUDOPI", "venv/bin/ludopi")
-    with running("run", "--game=moles", "--backend=sim") as daemon:
-        daemon.wait_for(game="moles", event="ready", best=0)
-        assert daemon.stop(signal.SIGTERM) == 0
+    assert "You have the egg!" in run("venv/bin/ludopi", "sim", "run", "crocodile/egg.scn")
+    for name in EXAMPLES:
+        with running("run", f"--game={name}", "--backend=sim") as daemon:
+            daemon.wait_for(game=name, event="ready")
+            assert daemon.stop(signal.SIGTERM) == 0
 
 
 def test_the_wheel_plays_on_python_3_13(wheel):

@@ -47,7 +47,7 @@ def located(where: str) -> Iterator[None]:
         raise
 
 
-NOT_A_MAKERS = ("ludopi", "contextlib", "importlib", "json")
+NOT_A_MAKERS = ("ludopi", "ludopi_wiring", "contextlib", "importlib", "json")
 
 
 @contextmanager

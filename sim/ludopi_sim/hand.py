@@ -73,7 +73,9 @@ class SimHand(Listener):
 
     def _begin(self, now: Micros, switch: str, touches: Iterable[Touch]) -> None:
         if switch not in self._gestures:  # Otherwise it is at it already.
-            self._gestures[switch] = now, deque(touches)
+            # Each comes twice, so that its time counts from the poll that has seen it.
+            twice = (each for touch in touches for each in (touch._replace(then=0), touch))
+            self._gestures[switch] = now, deque(twice)
             self._touch(now)
 
     def _touch(self, now: Micros) -> None:

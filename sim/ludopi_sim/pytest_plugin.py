@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @pytest.fixture(scope="session")
 def ludopi_table() -> type[SimTable]:
-    """Make a simulated table on a virtual clock: `bank = ludopi_table("alarme")`."""
+    """Make a simulated table on a virtual clock: `table = ludopi_table(GAME)`."""
     from ludopi_sim.table import SimTable
 
     return SimTable

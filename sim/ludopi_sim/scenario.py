@@ -65,7 +65,11 @@ def set_up(game: type[GameSpec], options: Options) -> Setup:
 LONGEST_WAIT = 1000 * HOUR
 MOST_PLAYERS = 4
 MOST_REMEMBERED = 256
-NO_GAME = f"a scenario begins by naming its game. Write: {USAGE['game']}"
+
+
+def _no_game() -> str:
+    lines = ", or ".join(f"game {name}" for name in registry.names("game"))
+    return f"a scenario begins by naming its game. Write: {lines}"
 
 
 def read_game(lines: Iterator[Line], source: str, options: Options) -> Setup:
@@ -76,9 +80,9 @@ def read_game(lines: Iterator[Line], source: str, options: Options) -> Setup:
                 game, options = _choose_game(rest, Path(source).parent, options)
                 break
             if verb:
-                raise BadInput(NO_GAME)
+                raise BadInput(_no_game())
     else:
-        raise BadInput(f"{source}:1: {NO_GAME}")
+        raise BadInput(f"{source}:1: {_no_game()}")
     return set_up(game, options)
 
 

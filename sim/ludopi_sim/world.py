@@ -9,7 +9,7 @@ from ludopi import registry
 from ludopi.backends.backend import Backend
 from ludopi.core.daemon import Daemon, Listener
 from ludopi.core.events import Event
-from ludopi.core.game import GameSpec
+from ludopi.core.game import GameSpec, outputs_of, switches_of
 from ludopi.core.hal import Output
 from ludopi.core.table import Cause, Reaction, Table
 from ludopi.errors import CheckFailed
@@ -155,8 +155,8 @@ def simulate(specs: Iterable[GameSpec], random: Random) -> Backend:
     """A table for a page or for bots to play on."""
     specs = list(specs)
     hal = SimHal(
-        switches=[name for spec in specs for name in spec.switches],
-        outputs=[name for spec in specs for name in spec.outputs],
+        switches=switches_of(specs),
+        outputs=outputs_of(specs),
     )
     worlds = [world_type(spec.game)(spec, hal, random, None) for spec in specs]
     hand = SimHand(hal, worlds, random)

@@ -9,7 +9,7 @@ from gpiozero.exc import PinUnknownPi
 
 from ludopi.core.daemon import Daemon
 from ludopi.units import MS, SECOND
-from ludopi_wiring import STARTER
+from ludopi_wiring.alarme import STARTER
 from tests.rigs import rpi_gpio
 from tests.rigs.backends import MockedRpiGpioRig, OnPins, stock_kit
 from tests.rigs.circuit import Circuit
@@ -67,7 +67,7 @@ def test_a_spike_followed_by_a_late_poll_rings_nothing(rig):
     table.run_for(SECOND)
     for closed, delay in ((True, 4 * MS), (False, 30 * MS)):
         rig.set("bank.c1", closed)
-        table.now += delay
+        table.clock.wait(table.now + delay)
         table.daemon.step(table.now)
     table.run_for(200 * MS)
     assert table.events() == ["armed"]
@@ -123,13 +123,13 @@ def test_a_missing_library_is_named_and_no_other_takes_its_place(ludopi, mocker,
 
 
 @pytest.mark.parametrize(
-    ("complaint", "mend"),
+    ("complaint", "fix"),
     [
         ("No access to /dev/mem.  Try running as root!", "usermod -aG gpio"),
         ("Cannot determine SOC peripheral base address", 'pin_factory = "lgpio"'),  # A Pi 5.
     ],
 )
-def test_rpi_gpios_own_complaints_get_a_mend(ludopi, mocker, complaint, fix):
+def test_rpi_gpios_own_complaints_get_a_fix(ludopi, mocker, complaint, fix):
     module, _ = rpi_gpio.install(mocker, Circuit(stock_kit("starter").pi))
     module.setup.side_effect = RuntimeError(complaint)
     assert fix in refusal(ludopi, "RPi.GPIO")

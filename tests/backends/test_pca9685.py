@@ -10,7 +10,7 @@ from ludopi.core.events import Fault, Recovered
 from ludopi.errors import Unavailable
 from ludopi.kit.load import load_kit
 from ludopi.units import MS, SECOND
-from ludopi_wiring import KITCHEN_PI
+from ludopi_wiring.cafard import KITCHEN_PI
 from tests.rigs import pca9685
 from tests.rigs.backends import MockedRpiGpioRig, OnPins, stock_kit
 
@@ -160,7 +160,7 @@ def test_a_bug_put_in_the_way_while_the_cable_was_off_is_seen_before_the_servo_s
         (PermissionError, "usermod -aG i2c"),
     ],
 )
-def test_a_bus_that_cannot_be_opened_comes_with_its_mend(open_rig, error, told):
+def test_a_bus_that_cannot_be_opened_comes_with_its_fix(open_rig, error, told):
     with pytest.raises(Unavailable, match=told):
         open_rig(before_opening=lambda rig: rig.bus.opener.configure_mock(side_effect=error))
 

@@ -173,7 +173,7 @@ def test_a_landing_that_an_unplugging_cuts_short_waits_for_a_fresh_look(rig):
     assert table.events[-1] == Stepped("c2", left=1)
 
 
-def test_a_port_that_may_not_be_opened_comes_with_its_mend(new_rig, mocker):
+def test_a_port_that_may_not_be_opened_comes_with_its_fix(new_rig, mocker):
     mocker.patch("serial.Serial", side_effect=serial.SerialException(13, "Permission denied"))
     with pytest.raises(Unavailable, match=r"no permission to open .*usermod -aG dialout"):
         new_rig()

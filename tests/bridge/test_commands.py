@@ -53,7 +53,7 @@ def test_a_board_whose_watchdog_is_running_is_flashed(pico, ludopi):
     assert (installed(pico), pico.resets) == (FIRMWARE, 2)
 
 
-def test_old_firmware_is_named_with_the_command_that_mends_it(pico, ludopi):
+def test_old_firmware_is_named_with_the_command_that_fixes_it(pico, ludopi):
     file = pico.flash_memory / "ludopi_pico/protocol.py"
     file.write_text(file.read_text().replace("VERSION = 2", "VERSION = 1"))
     pico.plug()

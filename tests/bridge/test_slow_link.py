@@ -129,7 +129,7 @@ def test_a_game_on_a_slow_link_replays_exactly(rig, cable, ludopi):
         closing(DirectoryStore(Path("state"), print)) as store,
         closing(Recorder(rig.kit.spec("cafard"), [], rig.kit.servos, store)) as recorder,
     ):
-        table = BridgedTable(rig, witnesses={"cafard": recorder})
+        table = BridgedTable(rig, listeners=[recorder])
         begin_a_swing(table)
         table.run_for(2 * SECOND)
         table.set("kitchen.c3", False)

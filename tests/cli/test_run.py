@@ -1,12 +1,16 @@
 """`ludopi run` as a process, on the simulated HAL."""
 
+import json
 import os
 import signal
 import subprocess
+import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from ludopi.cli.terminal import Log
 from ludopi.store import save_file
 from tests.helpers import LUDOPI, PATIENCE, ROOT, running
 
@@ -108,3 +112,19 @@ def test_a_full_or_closed_stream_is_no_unexpected_error(redirection, status, tol
     ]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, result.stderr[: len(told) or None]) == (status, told)
+
+
+def test_a_log_that_was_not_read_in_time_says_how_many_lines_are_missing(monkeypatch):
+    reader, writer = os.pipe()
+    with open(reader) as pipe, open(writer, "w") as stdout:  # noqa: PTH123
+        monkeypatch.setattr(sys, "stdout", stdout)
+        log = Log(as_json=True)
+        for number in range(4000):
+            log.print(partial(json.dumps, {"number": number, "padding": "x" * 100}))
+        expected, gaps = 0, 0
+        while expected < 4000:
+            line = json.loads(pipe.readline())
+            assert line.get("number", expected) == expected
+            expected, gaps = expected + line.get("lost", 1), gaps + ("lost" in line)
+        log.close()
+    assert (expected, bool(gaps)) == (4000, True)

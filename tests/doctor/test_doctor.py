@@ -17,7 +17,8 @@ from ludopi.doctor import header
 from ludopi.errors import Unavailable
 from ludopi.kit.load import load_kit
 from ludopi_bridge.ports import Port
-from ludopi_wiring import KITCHEN_PI, STARTER
+from ludopi_wiring.alarme import STARTER
+from ludopi_wiring.cafard import KITCHEN_PI
 from tests.rigs import pca9685, rpi_gpio
 from tests.rigs.bridge import kit_on, new_pico
 from tests.rigs.circuit import Circuit
@@ -118,14 +119,14 @@ def test_under_voltage(pi, doctor, vcgencmd, alarm, told):
 
 
 @pytest.mark.parametrize(
-    ("mode", "members", "mend"),
+    ("mode", "members", "fix"),
     [
         (0o660, [], "sudo usermod -aG wires $USER"),
         (0o660, ["root"], "log out, and in again"),
         (0o600, [], 'KERNEL=="gpiochip*", GROUP="gpio", MODE="0660"'),
     ],
 )
-def test_a_forbidden_chip_gets_the_mend_for_its_cause(pi, doctor, mocker, mode, members, fix):
+def test_a_forbidden_chip_gets_the_fix_for_its_cause(pi, doctor, mocker, mode, members, fix):
     pi.write("dev/gpiochip0", "")
     device = pi.root / "dev/gpiochip0"
     device.chmod(mode)

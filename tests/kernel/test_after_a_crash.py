@@ -10,7 +10,7 @@ from ludopi.backends.gpio import open_gpio
 from ludopi.backends.libraries import require_pi
 from ludopi.backends.pca9685 import ALL_OFF_HIGH, FULL
 from ludopi.kit.load import load_kit
-from ludopi_wiring import KITCHEN_PI
+from ludopi_wiring.cafard import KITCHEN_PI
 from tests.helpers import PATIENCE
 from tests.rigs.kernel import KernelPins, StubBus, lines_watched
 

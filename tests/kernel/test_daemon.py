@@ -14,7 +14,7 @@ import pytest
 from ludopi.backends.gpio import open_gpio
 from ludopi.errors import Unavailable
 from ludopi.store import save_file
-from ludopi_wiring import STARTER
+from ludopi_wiring.alarme import STARTER
 from tests.helpers import running
 from tests.rigs.backends import stock_kit
 from tests.rigs.kernel import KernelPins, lines_watched

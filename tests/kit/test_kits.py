@@ -1,17 +1,21 @@
 import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
+from ludopi import registry
 from ludopi.kit.load import load_kit, stock_kits
-from ludopi_wiring import BANK, BANK_PICO, KITCHEN, KITCHEN_PI, STARTER
+from ludopi_wiring.alarme import BANK, BANK_PICO, STARTER
+from ludopi_wiring.cafard import KITCHEN, KITCHEN_PI
 from tests.helpers import edited
 
 BANK_KIT = BANK.read_text()
 
 
-def assert_slip_is_told(ludopi, kit, old, new, status, told):
+def assert_mistake_is_told(ludopi, kit, old, new, status, told):
     text, line = edited(kit, old, new)
     Path("my.toml").write_text(text)
     result = ludopi("kit", "check", "my.toml")
@@ -66,8 +70,8 @@ def test_a_stock_kit_can_be_shown_saved_and_checked(ludopi, name, switches):
         ('"bank.g2", ""', '"bank.g2", "bank.a7"', 1, "bank.a7 is wired twice"),
     ],
 )
-def test_a_slip_gets_its_line_and_the_mend(ludopi, old, new, status, told):
-    assert_slip_is_told(ludopi, BANK_KIT, old, new, status, told)
+def test_a_mistake_gets_its_line_and_the_fix(ludopi, old, new, status, told):
+    assert_mistake_is_told(ludopi, BANK_KIT, old, new, status, told)
 
 
 @pytest.mark.parametrize(
@@ -92,8 +96,8 @@ def test_a_slip_gets_its_line_and_the_mend(ludopi, old, new, status, told):
         ('"kitchen.light.p4",', '"kitchen.light.p4", "kitchen.motor",', 1, "if the Pi died"),
     ],
 )
-def test_a_slip_in_the_kitchens_kit_gets_its_line_and_the_mend(ludopi, old, new, status, told):
-    assert_slip_is_told(ludopi, KITCHEN_PI.read_text(), old, new, status, told)
+def test_a_mistake_in_the_kitchens_kit_gets_its_line_and_the_fix(ludopi, old, new, status, told):
+    assert_mistake_is_told(ludopi, KITCHEN_PI.read_text(), old, new, status, told)
 
 
 @pytest.mark.parametrize(
@@ -106,8 +110,8 @@ def test_a_slip_in_the_kitchens_kit_gets_its_line_and_the_mend(ludopi, old, new,
         ("# serial =", "seriall =", 2, 'Did you mean "serial"?'),
     ],
 )
-def test_a_slip_on_a_pico_gets_its_line_and_the_mend(ludopi, old, new, status, told):
-    assert_slip_is_told(ludopi, BANK_PICO.read_text(), old, new, status, told)
+def test_a_mistake_on_a_pico_gets_its_line_and_the_fix(ludopi, old, new, status, told):
+    assert_mistake_is_told(ludopi, BANK_PICO.read_text(), old, new, status, told)
 
 
 @pytest.mark.parametrize(
@@ -193,7 +197,7 @@ def test_a_kit_as_people_save_it_is_the_same_kit(save):
         (b"#" * 70_000, "over the limit of 64 KiB"),
         (b"\x89PNG\0\0", "plain text"),
         (b"{\\rtf1\\ansi format = 1}", "rich text"),
-        ("\n# Zoé".encode("mac_roman"), "my.toml:2: this is in an unknown encoding"),
+        (b"\n# Zo\x8d, \x81\x90.", "my.toml:2: this is in an unknown encoding"),
         (b'format = 1\n"\\u001b[2J" = 1', '"\\x1b[2j"'),
     ],
 )
@@ -250,3 +254,14 @@ def test_each_key_that_a_stock_kit_suggests_works_once_uncommented(name):
     text = stock_kits()[name].read_text()
     Path("kit.toml").write_text(re.sub(r'(?m)^# (?=[\w."]+ = )', "", text))
     assert load_kit("kit.toml").warnings == ()
+
+
+@pytest.mark.parametrize("on_disk", ["Noe\u0308l.toml", "No\u00ebl.toml", "my\u00a0bank.toml"])
+@pytest.mark.parametrize("form", ["NFC", "NFD", "NFKC"])
+def test_a_board_file_is_found_however_its_name_is_composed(ludopi, on_disk, form):
+    shutil.copy(registry.stock_boards()["bank"], on_disk)
+    typed = normalize(form, on_disk)
+    kit = ludopi("kit", "show", "bank").out.replace('alarme = "bank"', f'alarme = "{typed}"')
+    Path("kit.toml").write_text(kit)
+    assert ludopi("kit", "check", "kit.toml").status == 0
+    assert ludopi("board", "check", typed).status == 0

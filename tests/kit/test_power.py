@@ -8,7 +8,8 @@ import pytest
 from ludopi.kit.load import load_kit
 from ludopi.kit.power import budget
 from ludopi.parts.base import Load
-from ludopi_wiring import BANK, BANK_PICO, KITCHEN, KITCHEN_PI
+from ludopi_wiring.alarme import BANK, BANK_PICO
+from ludopi_wiring.cafard import KITCHEN, KITCHEN_PI
 from tests.helpers import ROOT, edited
 
 SAMPLE = ROOT / "tests/formats/kit-1-loads.toml"
@@ -61,7 +62,7 @@ def with_edit(kit, old, new):
         (BANK, "buzzer = { current = 30 }", 2, "no number with a unit"),
     ],
 )
-def test_a_load_that_will_not_do_gets_its_line_and_the_mend(ludopi, kit, line, status, told):
+def test_a_load_that_will_not_do_gets_its_line_and_the_fix(ludopi, kit, line, status, told):
     number = with_loads(kit, line)
     result = ludopi("kit", "check", "my.toml")
     assert result.status == status
@@ -92,7 +93,7 @@ def test_no_diodes_and_servos_on_the_pis_own_5_volts_are_refused(ludopi, kit, ol
         'light = { resistor = "680ohm" }',
     ],
 )
-def test_the_mends_mend(ludopi, line):
+def test_the_fixes_work(ludopi, line):
     with_loads(BANK, line)
     assert ludopi("kit", "check", "my.toml")[::2] == (0, "")
 

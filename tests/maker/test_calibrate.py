@@ -45,7 +45,7 @@ def test_one_servo_moves_at_a_time_after_the_bug_is_off_and_is_released_when_idl
         bench,
         lambda prompt: moments.append((bench.now(), prompt.text, len(bench.hal.active))),
     )
-    warned = max(n for n, (_, text, _) in enumerate(moments) if "bug off the board" in text)
+    warned = max(n for n, (_, text, _) in enumerate(moments) if "piece off the board" in text)
     assert not any(active for *_, active in moments[: warned + 1])
     assert max(active for *_, active in moments) == 1
     idle = [now for now, _, active in moments if not active]

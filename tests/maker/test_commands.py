@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from ludopi.errors import Unavailable
-from ludopi_wiring import STARTER
+from ludopi_wiring.alarme import STARTER
 
 
 def test_anyone_can_watch_a_fault_being_found(ludopi):

@@ -1,6 +1,7 @@
 import codecs
 import os
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -8,7 +9,8 @@ from ludopi.core.inputs import BURSTS, CHANGES
 from ludopi.errors import CheckFailed, Unavailable
 from ludopi.kit.load import load_kit
 from ludopi.maker.kit_file import KitFile
-from ludopi_wiring import BANK, KITCHEN
+from ludopi_wiring.alarme import BANK
+from ludopi_wiring.cafard import KITCHEN
 from tests.helpers import two_game_kit
 
 SWAP = {("pi", "outputs", "bank.light.alarm"): 13, ("pi", "outputs", "bank.light.green"): 12}
@@ -25,22 +27,21 @@ def windows(text):
     return codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode()
 
 
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
-        (TEXT.encode(), SWAPPED.encode()),
-        (windows(TEXT), windows(SWAPPED)),
-        (TEXT.replace("\n", "\r\n").encode("utf-16"), windows(SWAPPED)),
-        (TEXT.encode("cp1252"), SWAPPED.encode()),
-        (TEXT.replace('"bank"', "“bank”").encode(), SWAPPED.encode()),
-        (
-            TEXT.replace("[pi", "[PI").encode(),
-            SWAPPED.replace("[pi", "[PI").encode(),
-        ),
-    ],
-    ids=["plain", "bom and crlf", "utf-16", "windows-1252", "curly quotes", "capitals"],
-)
-def test_only_the_values_change_and_the_old_file_is_kept(before, after):
+SAVED_AS = {
+    "plain": str.encode,
+    "bom and crlf": windows,
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "curly quotes": lambda text: text.replace('"bank"', "“bank”").encode(),
+    "capitals": lambda text: text.replace("[pi", "[PI").encode(),
+    "decomposed accents": lambda text: normalize("NFD", text).encode(),
+    "utf-8 with one latin-1 byte": lambda text: f"# Câblé\n{text}".encode() + b"# No\xebl\n",
+}
+
+
+@pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+def test_only_the_values_change_and_the_old_file_is_kept(save):
+    before, after = save(TEXT), save(SWAPPED)
     backup = kit_file(before).change(SWAP)
     assert (Path("kit.toml").read_bytes(), backup.read_bytes()) == (after, before)
     assert {path.name for path in Path().iterdir()} == {"kit.toml", "kit.toml.backup-1"}

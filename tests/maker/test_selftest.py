@@ -16,7 +16,7 @@ from ludopi.maker.selftest import SelfTest
 from ludopi_sim.miswiring.circuit import Branch, CircuitLines
 from ludopi_sim.miswiring.faults import FaultMaker, Miswiring
 from ludopi_sim.miswiring.maker import SimWorkbench
-from ludopi_wiring import STARTER
+from ludopi_wiring.alarme import STARTER
 from tests.helpers import two_game_kit
 
 FIRST_KINDS = list(NAMED_AS)[: list(NAMED_AS).index("cable-off") + 1]
@@ -82,11 +82,11 @@ def test_a_wrong_place_or_kind_would_not_pass():
 
 
 @pytest.mark.parametrize(("kit", "miswiring"), list(random_faults(len(SWAPS), SWAPS)), ids=SWAPS)
-def test_a_mended_kit_is_clean_on_the_same_wires(kit, miswiring):
-    assert trial(kit, miswiring).findings_once_mended(Path("kit.toml")) == []
+def test_a_fixed_kit_is_clean_on_the_same_wires(kit, miswiring):
+    assert trial(kit, miswiring).findings_once_fixed(Path("kit.toml")) == []
 
 
-def test_three_rows_in_a_ring_and_a_reed_in_an_empty_cell_are_mended():
+def test_three_rows_in_a_ring_and_a_reed_in_an_empty_cell_are_fixed():
     kit, circuit, bench = bank("swapped-rows pi.row.1 pi.row.2", "swapped-rows pi.row.2 pi.row.3")
     circuit.branches["bank.g1"] = Branch("GPIO21", "GPIO5", True)
     result = Trial(kit, (), bench, self_test(kit, bench))
@@ -94,7 +94,7 @@ def test_three_rows_in_a_ring_and_a_reed_in_an_empty_cell_are_mended():
         {"pi.row.1", "pi.row.2", "pi.row.3"},
         {"bank.g1", "pi.empty.7.8"},
     ]
-    assert result.findings_once_mended(Path("kit.toml")) == []
+    assert result.findings_once_fixed(Path("kit.toml")) == []
 
 
 def test_diodes_that_all_face_the_wrong_way_are_one_fault():

@@ -13,17 +13,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from tools.pico_rig.rig import Pico
 
 from ludopi.kit.kit import switch_map
 from ludopi.kit.load import load_kit
 from ludopi.maker.places import every_wire_against_every_other
 from ludopi.maker.procedure import Prompt, Task
 from ludopi.maker.selftest import walking_order
-from ludopi.maker.terminal import LEAVE_SCREEN, LEGEND, Keyboard, Screen
-from ludopi_wiring import KITCHEN
+from ludopi.maker.terminal import LEAVE_SCREEN, LEGEND, Lines, Screen
+from ludopi_wiring.cafard import KITCHEN
 from tests.helpers import LUDOPI, PATIENCE
 from tests.rigs.bridge import require_micropython
+from tools.pico_rig.linux import LinuxPico
 
 SMALL_BANK = """format = 1
 boards = { alarme = "starter" }
@@ -42,8 +42,8 @@ cells = [
 """
 # On the real clock, a busy machine could make a Pico too late for a servo.
 WITH_NO_HARDWARE = """
-import sys, ludopi.cli.main, ludopi.cli.workbenches, ludopi_sim.live.hal
-ludopi.cli.workbenches.Hardware = ludopi_sim.live.hal.open_sim
+import sys, ludopi.cli.main, ludopi.cli.maker, ludopi_sim.world
+ludopi.cli.maker.Hardware = lambda kit: ludopi_sim.world.open_sim(kit).hal
 sys.exit(ludopi.cli.main.main())
 """
 UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
@@ -89,14 +89,14 @@ def pico():
     wiring = every_wire_against_every_other(load_kit("kit.toml"))[0].pico
     cells = [["loop" if cell == "GP7>GP3" else cell for cell in row] for row in wiring.matrix.cells]
     wiring = replace(wiring, matrix=replace(wiring.matrix, cells=cells))
-    pico = Pico(Path.cwd(), wiring, lockstep=False)
+    pico = LinuxPico(Path.cwd(), wiring, lockstep=False)
     Path("kit.toml").write_text(pico.on_its_port(SMALL_BANK))
     pico.plug()
     yield pico
     pico.unplug()
 
 
-def test_a_self_test_finds_swapped_rows_and_a_missing_diode_and_mends_the_rows(pico):
+def test_a_self_test_finds_swapped_rows_and_a_missing_diode_and_fixes_the_rows(pico):
     Path("kit.toml").write_text(pico.on_its_port(SMALL_BANK.replace("[0, 1, 2,", "[1, 0, 2,")))
     with at_a_terminal("xterm", LUDOPI, "selftest") as terminal:
         terminal.answer("[loop]", "\n")
@@ -138,7 +138,7 @@ def test_a_signal_turns_the_outputs_off_and_puts_the_terminal_back(pico):
 def test_a_servo_is_calibrated_by_the_arrow_keys_on_a_dumb_terminal():
     Path("kit.toml").write_text(KITCHEN.read_text())
     with at_a_terminal("dumb", sys.executable, "-c", WITH_NO_HARDWARE, "calibrate") as terminal:
-        terminal.answer("bug off the board", "\n")
+        terminal.answer("piece off the board", "\n")
         terminal.answer("or it spins", RIGHT)
         terminal.answer("Pulse: 1450 us", DOWN + LEFT + LEFT)
         terminal.answer("Pulse: 1323 us", "\n")
@@ -151,19 +151,10 @@ def test_a_servo_is_calibrated_by_the_arrow_keys_on_a_dumb_terminal():
     assert f'u1 = {{ pulses = ["500us", "2400us"], {written}' in Path("kit.toml").read_text()
 
 
-@pytest.mark.parametrize(
-    ("by_line", "typed", "keys"),
-    [
-        (False, "Y\r\x1b[A\x1bOD\x1b[1;5C\x1b[3~\x1bs\xc3\xa9\x04", "y Enter Up Left Right s q"),
-        (
-            True,
-            "\xef\xbb\xbf\r\n Yes\r\nno\n12\n>>-\n\n",
-            "Enter y n 1 2 Enter Right Right Down Enter",
-        ),
-    ],
-)
-def test_keys(by_line, typed, keys):
-    assert list(filter(None, map(Keyboard(by_line=by_line).take, typed))) == keys.split()
+def test_answers_in_a_pipe_are_read_as_keys():
+    typed = "\xef\xbb\xbf\r\n Yes\r\nno\n12\n>>-\n\n"
+    keys = "Enter y n 1 2 Enter Right Right Down Enter"
+    assert " ".join(filter(None, map(Lines().take, typed))) == keys
 
 
 def test_the_tables_whole_map_and_its_legend_fit_80_by_24():

@@ -5,15 +5,15 @@ from random import Random
 
 from ludopi.backends.gpio import open_gpio
 from ludopi.backends.matrix import GroupLines, PinLines
-from ludopi.core.daemon import Daemon, MemoryStore
+from ludopi.core.daemon import Daemon, Listener, MemoryStore
 from ludopi.core.events import Event
 from ludopi.core.table import Table
 from ludopi.kit.kit import LOOP
 from ludopi.kit.load import load_kit
 from ludopi.parts.kinds import off_value
 from ludopi.units import MS
-from ludopi_sim.live.hal import open_sim
-from ludopi_sim.simulation import ScriptedChance
+from ludopi_sim.simulation import ScriptedChance, VirtualClock
+from ludopi_sim.world import open_sim
 from tests.rigs import pca9685, rpi_gpio
 from tests.rigs.circuit import Circuit
 from tests.rigs.kernel import KernelPins, StubBus
@@ -31,7 +31,7 @@ def stock_kit(name, pin_factory="lgpio"):
 
 class SimRig:
     def __init__(self, kit, mocker):
-        self.hal = open_sim(kit)
+        self.kit, self.hal = kit, open_sim(kit).hal
 
     def set(self, switch, closed):
         self.hal.set_switch(switch, closed=closed)
@@ -127,26 +127,29 @@ class KernelRig:
         return self._pins.is_high(self._wiring.matrix.rows[y])
 
 
-class OnPins:
+class OnPins(Listener):
     """The daemon on a rig, polled as `ludopi run` polls it, but on a virtual clock."""
 
     def __init__(self, rig):
         kit, self.chance = rig.kit, ScriptedChance(Random(0))
-        self.chance.dictated_layout = frozenset({"c1", "b3"})
-        self.news, self.now, self._rig = [], 0, rig
+        self.chance.dictated_picks["hot"] = frozenset({"c1", "b3"})
+        self.news, self.clock, self._rig = [], VirtualClock(), rig
         tables = [
             Table(spec, kit.settings(), self.chance, kit.servos) for spec in kit.specs.values()
         ]
-        self.daemon = Daemon(
-            tables, rig.hal, MemoryStore(), lambda *item: self.news.append(item[1:])
-        )
+        self.daemon = Daemon(tables, rig.hal, MemoryStore(), [self])
         self.daemon.start(0)
+
+    @property
+    def now(self):
+        return self.clock.now()
+
+    def on_reaction(self, now, table, cause, reaction):
+        self.news += [(table.name, news) for news in (*reaction.outputs, *reaction.events)]
 
     def run_for(self, duration):
         end = self.now + duration
-        while (moment := min(self.daemon.deadline, self.now + self._rig.hal.poll_period)) <= end:
-            self.now = moment
-            self.daemon.step(moment)
+        self.daemon.run(self.clock, until=end)
 
     def press(self, switch):
         for closed in (True, False):

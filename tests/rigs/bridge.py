@@ -6,8 +6,7 @@ from pathlib import Path
 from random import Random
 
 from ludopi import registry
-from ludopi.core.daemon import Daemon, MemoryStore
-from ludopi.core.events import Event
+from ludopi.core.daemon import Daemon, Listener, MemoryStore
 from ludopi.core.table import Table
 from ludopi.kit.load import load_kit
 from ludopi.units import MS
@@ -16,6 +15,7 @@ from ludopi_bridge.hal import BridgeHal
 from ludopi_bridge.pico import protocol
 from ludopi_bridge.ports import Port
 from ludopi_sim import steps
+from ludopi_sim.hal import SimHal
 from ludopi_sim.simulation import ScriptedChance
 from tests.helpers import lacking
 from tools.pico_rig.emulated import IS_BUILT, EmulatedPico
@@ -170,27 +170,28 @@ class Cable:
         self._advance(moment)
 
 
-class BridgedTable:
+class BridgedTable(Listener):
     """The daemon on that rig. It carries out steps as a simulation does, so a family can play."""
 
-    def __init__(self, rig, listener=lambda *_: None, witnesses=None):
-        self.rig, self.closed = rig, set()
+    def __init__(self, rig, watch=lambda *_: None, listeners=()):
+        self.rig, self.hal = rig, SimHal(rig.kit.switches, outputs=())
+        self.closed = self.hal.closed
         self.meanwhile = lambda: None
         self.chance = ScriptedChance(Random(0))
         (spec,) = rig.kit.specs.values()
         self.table = Table(spec, rig.kit.settings(), self.chance, rig.kit.servos)
         self.events, self.wanted, self.began_at = [], {}, {}
-        self._listener = listener
-        self._daemon = Daemon([self.table], rig.hal, MemoryStore(), self._report, (), witnesses)
+        self._watch = watch
+        self._daemon = Daemon([self.table], rig.hal, MemoryStore(), [self, *listeners])
         self._daemon.start(rig.now)
 
-    def _report(self, now, game, news):
-        if isinstance(news, Event):
-            self.events.append(news)
-        else:
-            self.wanted.setdefault(news.name, []).append(news.value)
-            self.began_at.setdefault(news.name, now)
-        self._listener(now, news, self.closed)
+    def on_reaction(self, now, table, cause, reaction):
+        self.events += reaction.events
+        for name, value in reaction.outputs:
+            self.wanted.setdefault(name, []).append(value)
+            self.began_at.setdefault(name, now)
+        for news in (*reaction.outputs, *reaction.events):
+            self._watch(now, news, self.closed)
 
     def run_for(self, duration):
         end = self.rig.now + duration
@@ -199,7 +200,7 @@ class BridgedTable:
             self._daemon.step(self.rig.now)
 
     def set(self, switch, closed):
-        (self.closed.add if closed else self.closed.discard)(switch)
+        self.hal.set_switch(switch, closed=closed)
         self.rig.pico.set_switch(switch, closed)
 
     def do(self, line, step):

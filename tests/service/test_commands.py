@@ -11,7 +11,7 @@ import pytest
 
 from ludopi.service import install, unit
 from ludopi.service.unit import RULE_FILE, UNIT_FILE
-from ludopi_wiring import STARTER
+from ludopi_wiring.alarme import STARTER
 
 SOMEONE = "daemon"  # An account that every Linux has.
 

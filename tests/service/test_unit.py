@@ -13,7 +13,7 @@ import pytest
 from ludopi.cli.main import _build_parser
 from ludopi.service import unit
 from ludopi_bridge.ports import MICROPYTHON_PICO
-from ludopi_wiring import STARTER
+from ludopi_wiring.alarme import STARTER
 from tests.helpers import ROOT, lacking
 
 ODD = 'l\'été "à" 100%h $HOME ${x} \\n;'

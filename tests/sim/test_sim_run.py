@@ -147,7 +147,7 @@ def test_a_failed_expect_shows_its_line_and_what_happened_instead(play, expectat
         ("mark " + "x" * 2000, "over 2000 characters"),
     ],
 )
-def test_a_slip_gets_its_line_and_the_mend_before_anything_runs(play, step, told):
+def test_a_mistake_gets_its_line_and_the_fix_before_anything_runs(play, step, told):
     result = play(f"# A comment\ngame alarme\n\nmark too soon\n{step}\n")
     assert (result.status, result.out) == (2, "")
     assert result.err.startswith("game.scn:5: ")

@@ -7,7 +7,7 @@ import pytest
 from ludopi.core.hal import Output
 from ludopi.units import MS
 from ludopi_sim.world import Damage, Ratings
-from ludopi_wiring import KITCHEN_PI
+from ludopi_wiring.cafard import KITCHEN_PI
 from tests.helpers import EXAMPLE_KITCHEN, changes
 
 BOARD = ("--board", EXAMPLE_KITCHEN, "--json")
@@ -106,7 +106,7 @@ def test_each_face_queues_for_its_own_die_and_noise_changes_no_roll(play):
         ("set cafard.players=5", "from 2 to 4"),
     ],
 )
-def test_a_slip_in_a_kitchen_scenario_gets_its_line(play, step, told):
+def test_a_mistake_in_a_kitchen_scenario_gets_its_line(play, step, told):
     result = play(f"game cafard\n{step}")
     assert (result.status, result.err[:12]) == (2, "game.scn:2: ")
     assert told in result.err

@@ -1,11 +1,15 @@
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ludopi.core.guard import Guard
+from ludopi.errors import CheckFailed
+from ludopi.parts import kinds
+from ludopi.parts.base import Limit
 from ludopi.parts.servo import Servo, Swing
 from ludopi.units import MS
 from ludopi_sim.world import Ratings
@@ -149,12 +153,13 @@ def test_whatever_is_wanted_servos_move_alone_within_their_positions_and_are_rel
         assert angle is None or SERVOS[servo].positions[0] <= angle <= 180
 
 
+CUT = "mark the plug is pulled\nreboot"
 SWITCHES = [f"bank.{name}" for name in ("c1", "d3", "a1", "safe", "tilt", "hideout.yellow")]
 ANY_STEP = st.one_of(
     st.builds(
         "{} {}".format, st.sampled_from(["close", "open", "press"]), st.sampled_from(SWITCHES)
     ),
-    st.sampled_from(["wait 3ms", "wait 149ms", "wait 310ms", "wait 4s", "shake", "reboot"]),
+    st.sampled_from(["wait 3ms", "wait 149ms", "wait 310ms", "wait 4s", "shake", CUT]),
 )
 
 
@@ -170,5 +175,48 @@ def test_after_any_play_the_bank_can_be_cleared_shaken_and_rung(ludopi_table, st
     assert bank.events[-1]["by"] == "shake"
     bank.play("close bank.d3\nwait 6s")
     assert [event["event"] for event in bank.events[-2:]] == ["alarm", "caught"]
-    # A reboot's own jingle follows the cut at once, and a real Pi takes seconds to come back.
-    assert "reboot" in steps or longest_sound(changes(bank.trace, BUZZER)) <= 10_000
+    bank.play(CUT)
+    assert max(sounds_between_cuts(bank.trace)) <= 10_000
+
+
+@settings(max_examples=20)
+@given(steps=st.lists(ANY_STEP | st.just("press bank.c1\nwait 9s"), min_size=10, max_size=30))
+def test_a_long_siren_rests_however_often_the_plug_is_pulled(ludopi_table, steps):
+    bank = ludopi_table("alarme", settings={"alarme.siren": "25s"})
+    bank.hot("c1", "d3")
+    bank.play(
+        "\n".join(
+            [*steps, CUT, f"open {' '.join(SWITCHES)}", "wait 1s\nclose bank.d3\nwait 12s", CUT]
+        )
+    )
+    assert max(sounds_between_cuts(bank.trace)) == 10_000
+
+
+def sounds_between_cuts(trace):
+    """The longest in each stretch. The simulator is back at once, but a real Pi takes seconds."""
+    stretches = [[]]
+    for record in trace:
+        if "mark" in record:
+            if stretches[-1] and stretches[-1][-1][1]:
+                stretches[-1].append((record["t"], 0))
+            stretches.append([])
+        elif record.get("out") == BUZZER and (record["value"] or stretches[-1]):
+            stretches[-1].append((record["t"], record["value"]))
+    return [longest_sound(each) for each in stretches if len(each) > 1]
+
+
+def test_a_kind_of_output_with_no_limits_is_an_error_at_start():
+    with pytest.raises(CheckFailed, match=r"bank\.smoke is no kind of output that has limits"):
+        Guard([BUZZER, "bank.smoke"], {})
+
+
+def test_a_new_kind_of_output_needs_only_its_descriptor(monkeypatch):
+    class NoShouting(Limit):
+        def allow(self, now, wanted, *, alarm):
+            return wanted.lower()
+
+    voice = replace(kinds.LIGHT, name="voice", off="", parse=str, new_limit=NoShouting, signal=None)
+    monkeypatch.setitem(kinds.OUTPUTS, "voice", voice)
+    guard = Guard(["bank.voice"], {})
+    assert guard.changes(0, {"bank.voice": "HELLO"}) == [("bank.voice", "hello")]
+    assert guard.changes(1, {}) == [("bank.voice", "")]

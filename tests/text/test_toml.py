@@ -47,7 +47,7 @@ def test_every_value_knows_its_line():
 
 
 @given(st.integers(0, len(TRICKY)), st.integers(0, 30), st.text("[]{}\"'\\.,=#\n a1", max_size=4))
-def test_any_slip_gives_a_document_or_a_line(start, length, typed):
+def test_any_mistake_gives_a_document_or_a_line(start, length, typed):
     text = TRICKY[:start] + typed + TRICKY[start + length :]
     try:
         lines = [node.line for node in Document(text, "f").root.children.values()]

@@ -58,7 +58,7 @@ def test_a_table_that_never_rests_is_recorded_up_to_a_cap_and_again_once_it_does
 
 
 def test_an_idle_table_writes_nothing_though_a_light_blinks(home, mocker):
-    mocker.patch("ludopi.store.recording.LONGEST_LULL", 60_000_000)
+    mocker.patch("ludopi.store.recording.LONGEST_IDLE", 60_000_000)
     home.play(*CHASE)
     home.flush()
     written = {path: path.stat().st_mtime_ns for path in (STATE, *STATE.iterdir())}

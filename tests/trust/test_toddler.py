@@ -61,7 +61,7 @@ class Toddler(RuleBasedStateMachine):
 
     @rule(number=ANY, then=st.sampled_from(WAITS))
     def snatch(self, number, then):
-        if closed := self.home.simulation.closed:
+        if closed := self.home.simulation.hal.closed:
             self.play(f"open {pick(closed, number)}", f"wait {then}")
 
     @rule(numbers=st.lists(ANY, min_size=1, max_size=6))

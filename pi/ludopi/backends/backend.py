@@ -1,12 +1,11 @@
 """What `ludopi run` plays on: a kit's real hardware, or a simulated table with a hand over it."""
 
-from collections.abc import Sequence, Set
-from typing import NamedTuple, Protocol
-from ludopi.core.daemon import Listener
-from collections.abc import Collection
+from collections.abc import Collection, Sequence, Set
 from contextlib import ExitStack, closing
+from typing import NamedTuple, Protocol
 
 from ludopi import registry
+from ludopi.core.daemon import Listener
 from ludopi.core.hal import Hal, Signal
 from ludopi.kit.kit import Kit, Wiring
 from ludopi.parts.base import Value

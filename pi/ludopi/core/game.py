@@ -1,7 +1,7 @@
 """The interface of a game: what the table hands to it, and what it asks of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from enum import Enum, auto
 from random import Random
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
@@ -236,3 +236,12 @@ class GameSpec(ABC):
     @abstractmethod
     def sketch(self, event: Event, closed: Set[str], *, reveal: bool) -> Sequence[str]:
         """The board as lines of text, if this event is worth a picture."""
+
+
+def switches_of(specs: Iterable[GameSpec]) -> list[str]:
+    """Each once, though games may share it."""
+    return list(dict.fromkeys(name for spec in specs for name in spec.switches))
+
+
+def outputs_of(specs: Iterable[GameSpec]) -> list[str]:
+    return list(dict.fromkeys(name for spec in specs for name in spec.outputs))

@@ -24,7 +24,9 @@ def find_problems(kit: Kit, pi: WiringReader, pico: WiringReader) -> Iterator[Fi
     yield from _sharing_pwm(pico, kit.pico.outputs)
     yield from _wired_twice([*pi.parts, *pico.parts])
     for name, node in pi.parts:
-        if name in must_start_off and name in kit.pi.expander_outputs:
+        if name in kit.pi.expander_outputs and (
+            name in must_start_off or kit.loads[name].transistor
+        ):
             yield (
                 node,
                 f"{name} is on a PCA9685, which would go on driving it if the Pi died. "

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ludopi import registry
-from ludopi.core.game import GameSpec
+from ludopi.core.game import GameSpec, outputs_of
 from ludopi.core.table import default_settings
 from ludopi.errors import BadInput, CheckFailed, LudopiError, blamed_on
 from ludopi.kit import DEFAULT_SUPPLY
@@ -68,7 +68,7 @@ def read_kit(text: str, path: Path, instead: GameSpec | None = None) -> Kit:
     pi = WiringReader(PI, file.get("pi", {}), specs.values())
     pico = WiringReader(PICO, file.get("pico", {}), specs.values())
     calibration = file.get("servos", {})
-    outputs = [name for spec in specs.values() for name in spec.outputs]
+    outputs = outputs_of(specs.values())
     stated = stated_loads(file.get("loads", {}), outputs)
     power = file.get("power", {}).allow("supply", "source")
     kit = Kit(

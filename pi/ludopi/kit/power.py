@@ -30,7 +30,7 @@ def stated_loads(table: Node, outputs: Collection[str]) -> Stated:
         subject, _, key = dotted.rpartition(".")
         if dotted in subjects or not subject:
             raise node.error(
-                f"{quote(dotted)} is not allowed in [loads]. Name an output or a kind, and then its "
+                f"{quote(dotted)} is no key of [loads]. Name an output or a kind, and then its "
                 'keys, like light = { resistor = "330ohm" }.'
             )
         with node.blamed():

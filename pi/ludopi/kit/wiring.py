@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from ludopi.core.game import GameSpec
+from ludopi.core.game import GameSpec, outputs_of, switches_of
 from ludopi.errors import BadInput
 from ludopi.kit.kit import EMPTY, LOOP, Chain, Expander, Matrix, PicoWiring, PiWiring
 from ludopi.kit.pins import I2C_PINS, Header
@@ -34,8 +34,8 @@ class WiringReader:
         self.pins: list[PinUse] = []
         self.parts: list[PartUse] = []
         self._known = {
-            "switch": [name for spec in specs for name in spec.switches],
-            "output": [name for spec in specs for name in spec.outputs],
+            "switch": switches_of(specs),
+            "output": outputs_of(specs),
         }
 
     def on_pins(self, what: str, key: str) -> dict[str, int]:

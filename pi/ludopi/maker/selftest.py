@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import cycle
+from itertools import chain, cycle
 from string import digits
 
 from ludopi.core.effects import Cue, Layer, track
-from ludopi.core.game import GameSpec
-from ludopi.games.board import position_of
+from ludopi.core.game import GameSpec, outputs_of
+from ludopi.grid import position_of
 from ludopi.kit.kit import Kit
 from ludopi.maker.diagnosis import (
     Evidence,
@@ -45,7 +45,7 @@ SETTLING: Micros = 300 * MS
 PROBES = 3
 WELCOME = (
     "This map is live: try a magnet on it. Then take every piece and magnet off the table, "
-    "the ingot and the bug too."
+    "even those that usually stay on it."
 )
 
 
@@ -57,10 +57,10 @@ class SelfTest:
         self._places = places = Places(kit)
         self._seen = Evidence()
         self._switch_test = SwitchTest(self.control, places, self._meanings, self._seen)
-        self._boxes = specs
-        self._tilts = {spec.tilt_switch for spec in self._boxes}
-        self._outputs = [name for spec in self._boxes for name in spec.outputs]
-        self._switches = [name for spec in self._boxes for name in walking_order(spec)]
+        self._specs = specs
+        self._tilts = {spec.tilt_switch for spec in self._specs}
+        self._outputs = outputs_of(self._specs)
+        self._switches = list(dict.fromkeys(chain(*map(walking_order, specs))))
         self._boards = [board for board in places.matrices if self._in_matrix(board)]
         self._walkable = list(self._switches)
         self._given_up: list[Finding] = []
@@ -145,7 +145,7 @@ class SelfTest:
         return [s for s in self._switches if places.matrix_of(places.contacts[s]) == board]
 
     def _working_buzzers(self) -> Iterator[tuple[str, str]]:
-        for spec in self._boxes:
+        for spec in self._specs:
             for buzzer in kinds.BUZZER.among(spec.outputs):
                 if self._seen.answered.get(buzzer, buzzer) == buzzer:
                     yield from ((switch, buzzer) for switch in spec.switches)

@@ -82,7 +82,7 @@ def open_keyboard() -> Iterator[Keyboard]:
         return
     from blessed import Terminal
 
-    terminal = Terminal()
+    terminal = Terminal(force_styling=None)  # Or it would send the terminal queries.
     with terminal.cbreak():  # On leaving, it drops stray keys: they must not answer what follows.
         yield Keys(terminal)
 

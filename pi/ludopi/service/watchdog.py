@@ -3,7 +3,7 @@
 import os
 import socket
 
-from ludopi.core.daemon import Listener, Daemon
+from ludopi.core.daemon import Daemon, Listener
 from ludopi.units import NEVER, SECOND, Micros
 
 BEATS_A_PERIOD = 3

@@ -23,11 +23,8 @@ PATIENCE = 5.0  # Seconds to wait for a slow disk, where waiting is allowed at a
 
 
 PAGE = "page/"  # Before the name of what the page saves. No game's name has a slash.
-PAGES_FILES = {
-    "family": "real_dice",
-    "link": "secret",
-    "pieces": "closed",
-}  # Each with a key of it.
+# Each with a key that it always has.
+PAGES_FILES = {"family": "real_dice", "link": "secret", "pieces": "closed"}
 
 
 def default_state() -> Path:

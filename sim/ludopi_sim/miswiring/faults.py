@@ -8,7 +8,7 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
-from ludopi.core.game import GameSpec
+from ludopi.core.game import GameSpec, outputs_of, switches_of
 from ludopi.errors import BadInput
 from ludopi.kit.kit import Kit
 from ludopi.parts import kinds
@@ -31,8 +31,8 @@ class FaultMaker:
 
     def __init__(self, kit: Kit, specs: Sequence[GameSpec]) -> None:
         self.circuit = circuit = Circuit(kit)
-        switches = [name for spec in specs for name in spec.switches]
-        outputs = [name for spec in specs for name in spec.outputs]
+        switches = switches_of(specs)
+        outputs = outputs_of(specs)
         self._wires: dict[str, str] = {}
         rows, columns, cells, singles, matrices = [], [], [], [], []
         for header, wiring in kit.wirings.items():

@@ -17,7 +17,7 @@ from ludopi_sim.simulation import ScriptedChance
 
 
 @cache
-def stock_box():
+def stock_spec():
     return set_up(AlarmeSpec, Options()).spec
 
 
@@ -30,10 +30,10 @@ class Heist:
         self.closed = set()
         self.events = []
         self.seen = []  # All that a player could have noticed, with its time.
-        self._settings = default_settings(stock_box())
+        self._settings = default_settings(stock_spec())
         self._settings.assign_flags(settings)
         self._chance = ScriptedChance(Random(0))
-        self._chance.dictated_layout = frozenset(hot.split())
+        self._chance.dictated_picks["hot"] = frozenset(hot.split())
         self.power_on(None)
         self.say(f"new refereed {players} normal")
         saved = self.game.save()
@@ -59,7 +59,7 @@ class Heist:
         return self["moves"][piece]["ends"]
 
     def power_on(self, saved):
-        self.game = stock_box().new_game(self._settings, self._chance, {})
+        self.game = stock_spec().new_game(self._settings, self._chance, {})
         if saved:
             self.game.restore(json.loads(json.dumps(saved)))
         self._chore, self._chore_due = None, NEVER

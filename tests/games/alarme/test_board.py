@@ -38,7 +38,7 @@ def test_a_board_of_ones_own_brings_its_squares_and_its_safe(play):
         ('"alarme"', '"cafard"', 'this board is for "cafard"'),
     ],
 )
-def test_a_bad_board_gets_its_line_and_the_mend(play, old, new, told):
+def test_a_bad_board_gets_its_line_and_the_fix(play, old, new, told):
     text, line = edited(BANK, old, new)
     Path("my.toml").write_text(text)
     result = play("game alarme", "--board", "my.toml")

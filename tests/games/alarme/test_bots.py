@@ -5,7 +5,7 @@ import pytest
 from bench.alarme import LINEUPS, play
 from ludopi.games.alarme.spec import AlarmeSpec
 from ludopi.units import SECOND
-from ludopi_sim.play import Lineup, play_game
+from ludopi_sim.play import Seating, play_game
 from ludopi_sim.scenario import Options, set_up
 
 SPEC = set_up(AlarmeSpec, Options()).spec
@@ -31,7 +31,7 @@ def hint(game, face):
 )
 def test_bots_play_a_game_to_its_end_through_the_whole_table(levels, difficulty, trigger):
     setup = set_up(AlarmeSpec, Options(set_flags=[f"alarme.trigger={trigger}"]))
-    assert play_game(setup, Lineup("refereed", difficulty, levels), seed=1).winner
+    assert play_game(setup, Seating("refereed", difficulty, levels), seed=1).winner
 
 
 def test_a_bot_waits_for_its_turn_and_leaves_time_to_undo(heist):

@@ -46,7 +46,7 @@ def test_spaces_letter_case_and_line_ends_do_not_matter(ludopi):
         ("H T Y H", "H Y T H", "the yellow hideout is not beside its door, d7"),
     ],
 )
-def test_a_bad_map_gets_its_line_and_the_mend(ludopi, old, new, told):
+def test_a_bad_map_gets_its_line_and_the_fix(ludopi, old, new, told):
     result, line = check(ludopi, old, new)
     assert result.status == 2
     assert result.err.startswith(f"my.toml:{line}: ")

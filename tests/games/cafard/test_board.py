@@ -83,7 +83,7 @@ def test_our_own_kitchens_menus_are_within_five_percent(ludopi):
         ('game = "cafard"', 'game = "cafrad"', 'Did you mean "cafard"?'),
     ],
 )
-def test_a_board_that_cannot_be_read_gets_its_line_its_key_and_the_mend(check, old, new, told):
+def test_a_board_that_cannot_be_read_gets_its_line_its_key_and_the_fix(check, old, new, told):
     text, line = edited(EXAMPLE, old, new)
     result = check(text, "--json")
     assert (result.status, result.out) == (2, "")

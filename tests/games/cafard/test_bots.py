@@ -10,7 +10,7 @@ from ludopi.core.game import LEVELS, Carry, Command
 from ludopi.games.cafard.parts import UTENSILS, VARIANTS, short_name
 from ludopi.games.cafard.spec import CafardSpec
 from ludopi.units import SECOND
-from ludopi_sim.play import Lineup, play_game
+from ludopi_sim.play import Seating, play_game
 from ludopi_sim.scenario import Options, set_up
 from tests.games.cafard.conftest import Kitchen
 from tests.helpers import EXAMPLE_KITCHEN
@@ -25,11 +25,11 @@ def decision(kitchen, player, level="strong"):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_strong_bot_beats_the_gentle_one(variant):
-    assert play_game(SETUP, Lineup(variant, "normal", ("gentle", "strong")), seed=0).winner == 2
+    assert play_game(SETUP, Seating(variant, "normal", ("gentle", "strong")), seed=0).winner == 2
 
 
 def test_gentle_bots_finish_a_game():
-    assert play_game(SETUP, Lineup("classic", "easy", ("gentle",) * 2), seed=0).winner
+    assert play_game(SETUP, Seating("classic", "easy", ("gentle",) * 2), seed=0).winner
 
 
 def test_the_strong_bot_hints_the_way_to_the_food(kitchen):
@@ -53,9 +53,9 @@ def test_a_chef_waits_for_the_roll_to_be_over_and_leaves_time_to_undo(kitchen, l
 
 def test_numpy_waits_for_the_strong_bots_first_thought():
     code = (
-        "import random, sys; from ludopi.games.cafard.box import CafardBox\n"
-        "from ludopi_sim.options import Options, set_up\n"
-        "set_up(CafardBox, Options()).box.new_bot(1, 'strong', random.Random())\n"
+        "import random, sys; from ludopi.games.cafard.spec import CafardSpec\n"
+        "from ludopi_sim.scenario import Options, set_up\n"
+        "set_up(CafardSpec, Options()).spec.new_bot(1, 'strong', random.Random())\n"
         "sys.exit('numpy' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,50 +1,21 @@
 """`ludopi.api`, as a maker uses it. test_install.py plays the example from a real package."""
 
+import os
 import re
-import shutil
+import signal
 import sys
 from pathlib import Path
+from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from ludopi import registry
+from ludopi import api, registry
 from ludopi.api import TableGame
 from ludopi.errors import LudopiError
-from tests.helpers import ROOT
+from ludopi.store import save_file
+from tests.helpers import ROOT, changes, running
 
 EXAMPLE = ROOT / "examples/moles"
-
-
-@pytest.fixture
-def install(monkeypatch, tmp_path):
-    """Make the package `mine` in the current folder be found, as `pip install` would."""
-
-    def forget():
-        registry._installed.cache_clear()
-        registry.spec_type.cache_clear()
-
-    def install(source=None, game="mine", target="mine:Mine"):
-        Path("mine").mkdir(exist_ok=True)
-        if source:
-            Path("mine/__init__.py").write_text(f"from ludopi.api import TableGame\n{source}\n")
-        Path("mine-1.dist-info").mkdir()
-        Path("mine-1.dist-info/METADATA").write_text("Name: mine\nVersion: 1\n")
-        kits = "" if source else f"[ludopi.kits]\n{game} = mine:KIT"
-        Path("mine-1.dist-info/entry_points.txt").write_text(
-            f"[ludopi.games]\n{game} = {target}\n{kits}"
-        )
-        monkeypatch.syspath_prepend(tmp_path)
-        forget()
-
-    yield install
-    sys.modules.pop("mine", None)
-    forget()
-
-
-@pytest.fixture
-def moles(install):
-    shutil.copytree(EXAMPLE / "ludopi_moles", "mine")
-    install(game="moles", target="mine:Moles")
 
 
 def game(*lines):
@@ -56,19 +27,16 @@ def game(*lines):
     return "\n    ".join([*head, *lines])
 
 
-def test_the_example_is_short_and_is_the_one_in_the_docs():
-    source, docs = (EXAMPLE / "ludopi_moles/__init__.py").read_text(), ROOT / "docs/extend.md"
-    assert source.count("\n") < 80
-    files = [
-        path.read_text() for path in EXAMPLE.rglob("*") if path.suffix in (".py", ".toml", ".scn")
-    ]
-    shown = re.findall(r"(?ms)^```(?:python|toml|scenario)\n(.*?)^```", docs.read_text())
-    assert source in shown
-    assert all(any(block in file for file in files) for block in shown)
-    public = [name for name in vars(TableGame) if not name.startswith("_")]
-    assert [
-        name for name in public if not re.search(rf"(?m)^\|[^|]*`{name}\b", docs.read_text())
-    ] == []
+def test_the_examples_are_short_and_are_what_the_docs_show():
+    docs = (ROOT / "docs/extend.md").read_text()
+    sources = [path.read_text() for path in ROOT.glob("examples/*/*/__init__.py")]
+    assert [source.count("\n") < 100 for source in sources] == [True, True]
+    kinds = (".py", ".toml", ".scn")
+    files = [path.read_text() for path in ROOT.glob("examples/**/*") if path.suffix in kinds]
+    shown = re.findall(r"(?ms)^```(?:python|toml|scenario)\n(.*?)^```", docs)
+    assert [block for block in shown if not any(block in file for file in files)] == []
+    public = [name for name in (*vars(TableGame), *api.__all__[:-1]) if name[0] != "_"]
+    assert [name for name in public if not re.search(rf"(?m)^\|[^|]*`{name}\b", docs)] == []
 
 
 @pytest.mark.parametrize(
@@ -96,7 +64,9 @@ def test_its_kit_is_checked_like_any_other(moles, ludopi):
     Path("kit.toml").write_text(kit.replace(", yellow = 19", ""))
     assert "moles needs moles.light.yellow" in ludopi("kit", "check", "kit.toml").err
     Path("kit.toml").write_text(kit.replace('"none"', '"kit.toml"'))
-    assert 'moles has no board. Choose the board "none"' in ludopi("kit", "check", "kit.toml").err
+    assert (
+        'moles has no board file. Choose the board "none"' in ludopi("kit", "check", "kit.toml").err
+    )
     assert ludopi("board", "check", "starter").status == 0
 
 
@@ -172,7 +142,7 @@ def test_words_may_be_missing_or_typed_on_any_system(install, play):
 
 
 @pytest.mark.parametrize(
-    ("slip", "complaint"),
+    ("mistake", "complaint"),
     [
         ("self.light('lmap', 1)", "unknown light 'lmap'. Did you mean \"lamp\"?"),
         ("self.light('lamp', 255)", "from 0 to 1"),
@@ -181,14 +151,16 @@ def test_words_may_be_missing_or_typed_on_any_system(install, play):
         ("self.tell('count')", "the fields of count are: n"),
         ("self.tell('count', n=0.5)", "Give a whole number"),
         ("self.tell('saw', what='c')", "unknown value of what 'c'"),
+        ("self.jaw.turn(181)", "Give one from 0 to 180"),
+        ("self.belly.run(2)", "from 0 to 1"),
         ("self.roll()", "this game has no die"),
         ("self.set_timer(float('nan'))", "Give a time from 0 s"),
         ("self.play((440, -1))", "Give a time from 0 s"),
         ("__import__('random').choice([])", "IndexError: Cannot choose"),
     ],
 )
-def test_a_slip_in_a_hook_is_told_with_its_line(install, play, slip, complaint):
-    install(game(f"def on_start(self): {slip}"))
+def test_a_mistake_in_a_hook_is_told_with_its_line(install, play, mistake, complaint):
+    install(game(f"def on_start(self): {mistake}", "jaw, belly = Servo(), Motor()"))
     result = play("game mine")
     assert result.status == 1
     assert re.fullmatch(rf".*mine/__init__.py:5: .*{re.escape(complaint)}.*\n", result.err)
@@ -201,8 +173,18 @@ def test_a_slip_in_a_hook_is_told_with_its_line(install, play, slip, complaint):
         ("import nothing_of_the_kind", "__init__.py:2: ModuleNotFoundError"),
         ("class Mine(", "the game mine: SyntaxError"),
         (game("switches = ('ab')"), "mine:Mine: switches must be a tuple of words"),
-        (game("die = (1, 2)"), "die: 1 won't do"),
-        (game("lights = ['Red lamp']"), "lights: 'Red lamp' won't do"),
+        (game("die = (1, 2)"), "die: 1 is not allowed"),
+        (game("lights = ['Red lamp']"), "lights: 'Red lamp' is not allowed"),
+        (game("switches = ['kitchen.servo.u1']"), "Only switches, lights and a Buzzer"),
+        (game("lights = ['kitchen.motor']"), "Only switches, lights and a Buzzer"),
+        (game("voice = Buzzer('kitchen.motor')"), "Only switches, lights and a Buzzer"),
+        (game("light = Servo()"), 'its own use for "light"'),
+        (game("one, two = Board(2, 2), Board(3, 3)"), "one and two are each a Board"),
+        (game("floor = Board(99, 2)"), "its Board: "),
+        (game("floor = Board(2, 2, marks={'c1': 'x'})"), "Name one from a1 to b2"),
+        (game("floor = Board(2, 2, colours=('red', '\"><'))"), "write its two colours like"),
+        (game("lives = Setting(12, most=9)"), "the default of mine.lives"),
+        (game("pace = Setting('slow')"), "among must be a tuple of words"),
         (game("events = ['won']"), "events must be a dict"),
         (game("events = {'fault': {}}"), 'its own use for "fault"'),
         (game("events = {'won': {'name': int}}"), 'its own use for "name"'),
@@ -242,3 +224,88 @@ def test_a_kit_that_is_wrongly_declared_is_told_how(moles, ludopi, kit, complain
     for action in ("show", "check"):
         result = ludopi("kit", action, "moles")
         assert (result.status, complaint in result.err) == (2, True)
+
+
+def test_servos_take_turns_and_each_goes_only_to_its_latest_angle(install, ludopi_table):
+    turns = "self.jaw.turn(10); self.tail.turn(170); self.jaw.turn(30)"
+    install(game("jaw, tail = Servo(), Servo()", f"def on_close(self, switch): {turns}"))
+    mine = ludopi_table("mine")
+    mine.play("wait 1s\npress mine.a\nwait 3s")
+    assert changes(mine.trace, "mine.servo.jaw") == [(1004, 30), (1504, None)]
+    assert changes(mine.trace, "mine.servo.tail") == [(1524, 170), (2024, None)]
+
+
+def test_a_servo_that_a_fault_cut_short_finishes_once_it_is_over(install, ludopi_table):
+    install(game("jaw = Servo()", "def on_start(self): self.jaw.turn(30)"))
+    mine = ludopi_table("mine")
+    mine.play("wait 100ms\nfault bridge silent\nwait 2s\nrecover bridge\nwait 2s")
+    assert changes(mine.trace, "mine.servo.jaw") == [(0, 30), (100, None), (2100, 30), (2600, None)]
+
+
+def test_a_motor_that_is_left_on_gets_its_rests(install, ludopi_table):
+    install(game("belly = Motor()", "def on_start(self): self.belly.run(0.5)"))
+    mine = ludopi_table("mine")
+    mine.wait("40s")
+    assert changes(mine.trace, "mine.motor.belly") == [(0, 0.5), (20_000, 0), (30_000, 0.5)]
+
+
+def test_settings_are_checked_and_reach_the_hooks(install, play):
+    install(
+        game(
+            "lives, pace = Setting(3, least=1, most=9), Setting(1.5, most=2)",
+            "side = Setting('a', among=('a', 'b'))",
+            "def on_start(self):",
+            "    self.tell('count', n=int(self.lives * self.pace))",
+            "    self.tell('saw', what=self.side)",
+        )
+    )
+    assert play("game mine\nexpect count n=4\nexpect saw what=a").status == 0
+    changed = "game mine\nset mine.lives=8 mine.side=B\nexpect count n=4\nexpect saw what=b"
+    assert play(changed, "--set=mine.pace=0.5").status == 0
+    assert "from 1 to 9" in play("game mine\nset mine.lives=10").err
+    assert "from 0 to 2" in play("game mine\nset mine.pace=2.5").err
+
+
+def test_a_mark_on_the_board_stays_text(install):
+    install(game("floor = Board(2, 2, marks={'a1': '<b>&'})"))
+    svg = registry.default_spec(registry.spec_type("mine")).pictures()["board"].svg
+    assert "<b>&" in [each.text for each in fromstring(f"<svg>{svg}</svg>").iter("text")]
+
+
+@pytest.mark.parametrize("name", ["family", "link", "pieces"])
+@pytest.mark.parametrize("is_upgraded", [False, True])
+def test_a_game_with_the_name_of_a_file_of_the_page_keeps_its_save(install, name, is_upgraded):
+    count = "self.memory['n'] += 1; self.tell('count', n=self.memory['n'])"
+    install(game("memory = {'n': 0}", f"def on_start(self): {count}"), game=name)
+    Path("kit.toml").write_text(
+        f'format = 1\nboards.{name} = "none"\npi.switches.{name} = {{ a = 5, b = 6 }}\n'
+        f"pi.outputs.{name} = {{ buzzer = 18, light.lamp = 12 }}"
+    )
+    if is_upgraded:
+        Path("state").mkdir()
+        Path(f"state/{name}.json").write_bytes(save_file.encode({"n": 10}))
+    for count in (1, 2):
+        flags = ("--backend=sim", "--kit=kit.toml", "--state=state", "--port=0", "--lan")
+        with running("run", *flags, env=os.environ | {"PYTHONPATH": "."}) as daemon:
+            assert daemon.wait_for(event="count")["n"] == count + 10 * is_upgraded
+            daemon.stop(signal.SIGTERM)
+            assert daemon.complaints == []
+
+
+PHYSICS = """
+from ludopi_sim.steps import Act
+from ludopi_sim.world import World
+class Windy(World):
+    USAGE = {"gust": "gust"}
+    @classmethod
+    def read_step(cls, spec, verb, words):
+        return None if words else Act(lambda world: world.hal.set_switch("mine.b", closed=True))
+"""
+
+
+def test_a_game_brings_its_own_physics_and_scenario_steps(install, play):
+    hook = "def on_close(self, switch): self.tell('saw', what=switch)"
+    install(game(hook) + PHYSICS, more="[ludopi.worlds]\nmine = mine:Windy")
+    assert play("game mine\nGust\nwait 1s\nexpect saw what=b").status == 0
+    assert play("game mine\ngust hard").err.endswith("Write: gust\n")
+    assert "alarme has no step gust" in play("game alarme\ngust").err

@@ -7,7 +7,7 @@ from ludopi.art import HALF, SQUARE, Picture, Point
 from ludopi.games.alarme import parts
 from ludopi.games.alarme.art import RIM
 from ludopi.games.alarme.spec import AlarmeSpec
-from ludopi.games.board import position_of
+from ludopi.grid import position_of
 from ludopi.kit.kit import Kit
 from ludopi_wiring.printables import Printables
 from ludopi_wiring.printables.box import (

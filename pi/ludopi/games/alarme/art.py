@@ -24,7 +24,7 @@ from ludopi.games.alarme import city as kinds
 from ludopi.games.alarme import parts
 from ludopi.games.alarme.board import Bank
 from ludopi.games.alarme.city import Cell, City, Place
-from ludopi.games.board import Grid, position_of
+from ludopi.grid import Grid, position_of
 
 RIM = 14
 WALL = "#b0587f"

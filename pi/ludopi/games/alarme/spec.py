@@ -1,9 +1,9 @@
 """Alarme, as the daemon finds it."""
 
-from ludopi.art import Picture
 from collections.abc import Iterable, Mapping, Sequence, Set
 from random import Random
 
+from ludopi.art import Picture
 from ludopi.core.events import FAULT_REASONS, Event, Fault, Recovered, Refused
 from ludopi.core.game import Bot, Chance, Game, GameSpec, Review
 from ludopi.core.hal import BACKEND_PARTS

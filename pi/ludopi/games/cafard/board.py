@@ -6,15 +6,6 @@ from functools import cached_property
 from itertools import combinations
 from typing import TypeAlias
 
-from ludopi.games.board import (
-    LETTERS,
-    Grid,
-    Roles,
-    parse_square,
-    position_of,
-    require_game,
-    square_at,
-)
 from ludopi.games.cafard.parts import (
     ANY,
     CHEF,
@@ -25,6 +16,15 @@ from ludopi.games.cafard.parts import (
     PLAYERS,
     STEPS,
     UTENSILS,
+)
+from ludopi.grid import (
+    LETTERS,
+    Grid,
+    Roles,
+    parse_square,
+    position_of,
+    require_game,
+    square_at,
 )
 from ludopi.parts.servo import LEFT, RIGHT, START
 from ludopi.text.parse import quote

@@ -5,12 +5,12 @@ from collections.abc import Sequence, Set
 
 from ludopi.core.effects import Cue
 from ludopi.core.game import Answer, Refusal
-from ludopi.games.board import position_of
 from ludopi.games.cafard import cues
 from ludopi.games.cafard.events import Ate, Chef, Pardoned, Stepped, Undone, Unseen, Why
 from ludopi.games.cafard.match import MEAL, PASS, STEP, UTENSIL, Match
 from ludopi.games.cafard.parts import BLANK, CHEF, HOLE, ROLL, STEPS, UNDO
 from ludopi.games.cafard.rules import Equipment, Rules, StrayBug
+from ludopi.grid import position_of
 from ludopi.units import MS, NEVER, SECOND, Micros
 
 PARDON_AFTER: Micros = 10 * SECOND

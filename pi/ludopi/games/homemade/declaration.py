@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from ludopi import settings
 from ludopi.core.events import Event
 from ludopi.errors import BadInput, located
-from ludopi.games.board import LETTERS, Grid
 from ludopi.games.homemade.table_game import Board, Buzzer, Motor, Servo, Setting, TableGame
+from ludopi.grid import LETTERS, Grid
 from ludopi.parts import kinds
 from ludopi.text.parse import choose, parse_number, parse_whole, quote
 
@@ -98,7 +98,7 @@ def _words(
     for word in words:
         if not (isinstance(word, str) and re.fullmatch(pattern, word)):
             fix = BORROWED if "." in str(word) else "Write text in a to z, digits and _."
-            raise BadInput(f"{what}: {word!r} is no name that it can have. {fix}")
+            raise BadInput(f"{what}: {word!r} is not allowed. {fix}")
         if word in taken:
             raise BadInput(f"{what}: ludopi has its own use for {quote(word)}. Choose another.")
     return tuple(words)

@@ -9,10 +9,10 @@ from ludopi.core.events import FAULT_REASONS, Event, Fault, Recovered
 from ludopi.core.game import Chance, Game, GameSpec, Review
 from ludopi.core.hal import BACKEND_PARTS
 from ludopi.errors import BadInput, located
-from ludopi.games.board import Grid
 from ludopi.games.homemade.declaration import Declaration
 from ludopi.games.homemade.play import HomemadePlay
 from ludopi.games.homemade.table_game import Board, TableGame
+from ludopi.grid import Grid
 from ludopi.parts.servo import Servo
 from ludopi.settings import Settings
 from ludopi.text.toml import Node
@@ -46,21 +46,8 @@ class HomemadeSpec(GameSpec):
         return {"board": _draw(board, self.declared.squares.keys())} if board else {}
 
     def page_facts(self) -> dict[str, object]:
-        from ludopi.story import LANGUAGES, words_of
-
-        return {
-            "switches": {switch: self.switch_kind(switch).name for switch in self.switches},
-            "squares": self.declared.squares,
-            "labels": {
-                language: {
-                    part: words.get(part, words.get(short, short))
-                    for words in [words_of(self, language).words]
-                    for part in self.parts
-                    for short in [part.rpartition(".")[2]]
-                }
-                for language in LANGUAGES
-            },
-        }
+        kinds = {switch: self.switch_kind(switch).name for switch in self.switches}
+        return {"switches": kinds, "squares": self.declared.squares}
 
     def problems(self) -> Sequence[str]:
         return ()
