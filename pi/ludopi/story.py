@@ -1,9 +1,10 @@
 """What happened, told to a family in its own language, or to a program as JSON."""
 
+import json
 import os
 import re
 from collections.abc import Mapping
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from ludopi import registry
 from ludopi.core.events import Event, as_record
 from ludopi.core.game import GameSpec
 from ludopi.core.hal import Output
+from ludopi.parts.base import Value
 from ludopi.text.files import read_toml
 from ludopi.units import MS, SECOND, Micros
 
@@ -83,6 +85,16 @@ def record_of(now: Micros, news: Output | Event, *, reveal: bool) -> dict[str, o
     if isinstance(news, Output):
         return {"t": now / MS, "out": news.name, "value": news.value}
     return {"t": now / MS, **as_record(news, reveal=reveal)}
+
+
+def output_as_json(now: Micros, output: Output) -> str:
+    """Its record, as JSON. Most lines are outputs, and the same few come again and again."""
+    return f'{{"t": {now / MS}, {_after_the_time(*output)}'
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _after_the_time(name: str, value: Value) -> str:
+    return json.dumps({"out": name, "value": value}).removeprefix("{")
 
 
 def as_typed(value: object) -> str:

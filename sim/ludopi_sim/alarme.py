@@ -6,8 +6,7 @@ from typing import ClassVar
 from ludopi.core.game import GameSpec
 from ludopi.games.alarme.spec import AlarmeSpec
 from ludopi.text.parse import choose, fold
-from ludopi_sim.steps import Dictate
-from ludopi_sim.world import World
+from ludopi_sim.world import Dictate, World
 
 
 class BankWorld(World):

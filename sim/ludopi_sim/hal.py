@@ -95,7 +95,8 @@ class SimHal(Hal):
         if closed != (switch in self.closed):
             self._read_as(switch, closed)
             self.closed ^= {switch}
-            self._bouncing.append(switch)
+            if self._noise_source:
+                self._bouncing.append(switch)
 
     def report(self, news: Fault | Recovered | Lag) -> None:
         self._unread.append(news)

@@ -22,11 +22,13 @@ from ludopi_sim.hand import MOVE, PRESS, SHAKE_AND_REST, SimHand
 from ludopi_sim.scenario import Options, Setup
 from ludopi_sim.steps import Line
 from ludopi_sim.transcript import Transcript
-from ludopi_sim.world import Damage, World, world_type
+from ludopi_sim.world import Act, Damage, Dictate, World, world_type
 
 
 class VirtualClock:
     """It meets each deadline exactly, and at once."""
+
+    is_paced = False
 
     def __init__(self) -> None:
         self._now: Micros = 0
@@ -49,6 +51,8 @@ class VirtualClock:
 
 class PacedClock(VirtualClock):
     """It meets each deadline exactly too, but no sooner than the real clock."""
+
+    is_paced = True
 
     def __init__(self, real: RealClock) -> None:
         super().__init__()
@@ -176,9 +180,10 @@ class Simulation(Listener):
         try:
             if not (self._daemon or isinstance(step, steps.BeforePowerOn)):
                 self.power_on()
-            self.catch_up()
-            self._transcript.step(self._clock.now(), step)
-            if instead := self._carry_out(step):
+            if self._clock.is_paced:
+                self.catch_up()
+            self._transcript.step(now := self._clock.now(), step)
+            if instead := self._carry_out(now, step):
                 when = self._clock.now() / SECOND
                 raise ExpectationFailed(f"{line}\nThat failed at {when:.3f} s. {instead}")
         except LudopiError as error:
@@ -199,19 +204,20 @@ class Simulation(Listener):
         self._store.sync()
 
     def on_reaction(self, now: Micros, table: Table, cause: Cause, reaction: Reaction) -> None:
+        tell, shown_at, closed = self._transcript.news, self._clock.elapsed(), self.hal.closed
         for output in reaction.outputs:
-            self._transcript.news(self._clock.elapsed(), output, self.hal.closed)
+            tell(shown_at, output, closed)
         for event in reaction.events:
             self._unmatched.add(now, event)
-            self._transcript.news(self._clock.elapsed(), event, self.hal.closed)
+            tell(shown_at, event, closed)
 
-    def _carry_out(self, step: steps.Step) -> str | None:
+    def _carry_out(self, now: Micros, step: steps.Step) -> str | None:
         """For an expectation that fails, return what happened instead."""
-        now = self._clock.now()
         match step:
             case steps.SetContacts():
                 for switch in step.switches:
-                    self._set(switch, closed=step.closed, then=0)
+                    self._hand.set(now, switch, closed=step.closed)
+                    self._notice(now)
             case steps.Wait():
                 self._wait(step.duration)
             case steps.ExpectEvent():
@@ -222,15 +228,16 @@ class Simulation(Listener):
                 self._hand.press(now, switch)
                 self._wait(2 * PRESS)
             case steps.Move(start, end):
-                self._set(start, closed=False, then=MOVE)
-                self._set(end, closed=True, then=MOVE)
+                for switch, closed in ((start, False), (end, True)):
+                    self._hand.set(self._clock.now(), switch, closed=closed)
+                    self._wait(MOVE)
             case steps.Shake():
                 self._hand.shake(now, str(self._spec.tilt_switch))
                 self._wait(SHAKE_AND_REST)
-            case steps.Act(act_on):
+            case Act(act_on):
                 act_on(self._world)
                 self._wait(0)
-            case steps.Dictate(verb, words):
+            case Dictate(verb, words):
                 self._chance.dictated_picks[verb] = words
             case steps.Dice(faces):
                 self._chance.dictate(faces)
@@ -238,13 +245,14 @@ class Simulation(Listener):
                 self._chance.dictated_lots += numbers
             case Fault() | Recovered() | Lag():
                 self.hal.report(step)
-                self._wait(0)
+                self._notice(now)
             case Stall(duration):
                 self._world.rest()  # No guard can act meanwhile, so none is to blame.
                 self._clock.wait(now + duration)
                 self._wait(0)
             case steps.Disk():
                 self._change_disk(step)
+                self._notice(now)
             case steps.Restore(saved):
                 self._store.save(self._spec.game, saved)
                 self._store.sync()
@@ -273,8 +281,6 @@ class Simulation(Listener):
             self._store.is_slow = step is steps.Disk.SLOW
         if step is not steps.Disk.SLOW:
             self._store.sync()
-        if self._daemon:
-            self._daemon.step(self._clock.now())
 
     def _boot(self, *, quietly: bool) -> Daemon:
         self.hal.power_on(now := self._clock.now())
@@ -293,9 +299,9 @@ class Simulation(Listener):
         self._world.rest()  # A real Pi takes long enough to come back.
         self._store.lose_power()
 
-    def _set(self, switch: str, *, closed: bool, then: Micros) -> None:
-        self._hand.set(self._clock.now(), switch, closed=closed)
-        self._wait(then)
+    def _notice(self, now: Micros) -> None:
+        if self._daemon:
+            self._daemon.step(now)
 
     def _wait(self, duration: Micros) -> None:
         if self._daemon:

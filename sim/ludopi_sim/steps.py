@@ -1,9 +1,9 @@
 """The lines of a scenario, and the steps that they become once they are read and checked."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ludopi.core.events import Fault, Recovered
 from ludopi.core.game import Command, Saved
@@ -14,6 +14,7 @@ from ludopi.parts.base import Value
 from ludopi.store import save_file
 from ludopi.text.parse import fold
 from ludopi.units import Micros
+from ludopi_sim.world import Act, Dictate
 
 LONGEST_LINE = 2000
 HOLDS_JSON = ("saved {", "command [")
@@ -108,19 +109,6 @@ class Move(NamedTuple):
 
 class Shake:
     pass
-
-
-class Dictate(NamedTuple):
-    """What `Chance.pick` gives from now on, for this step's verb. None: draw at random again."""
-
-    verb: str
-    words: frozenset[str] | None
-
-
-class Act(NamedTuple):
-    """A game's own step, which does something to that game's World."""
-
-    on: Callable[[Any], object]
 
 
 class Dice(NamedTuple):

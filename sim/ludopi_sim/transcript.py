@@ -9,7 +9,7 @@ from typing import Protocol
 from ludopi.core.events import Event
 from ludopi.core.game import GameSpec
 from ludopi.core.hal import Output
-from ludopi.story import Narrator, record_of
+from ludopi.story import Narrator, output_as_json, record_of
 from ludopi.text.parse import printable
 from ludopi.units import MS, Micros
 from ludopi_sim import steps
@@ -32,6 +32,19 @@ class Records:
 
     def news(self, now: Micros, news: Output | Event, closed: Set[str]) -> None:
         self._emit(record_of(now, news, reveal=self._reveal))
+
+
+class JsonLines(Records):
+    def __init__(self, emit: Callable[[str], None], *, reveal: bool) -> None:
+        encode = json.JSONEncoder(check_circular=False).encode
+        super().__init__(lambda record: emit(encode(record)), reveal=reveal)
+        self._emit_line = emit
+
+    def news(self, now: Micros, news: Output | Event, closed: Set[str]) -> None:
+        if isinstance(news, Output):
+            self._emit_line(output_as_json(now, news))
+        else:
+            super().news(now, news, closed)
 
 
 class Story:
@@ -84,7 +97,7 @@ def on_stdout(flags: Namespace, spec: GameSpec, *, flushing: bool) -> Transcript
             sys.stdout.flush()
 
     if flags.json:
-        return Records(lambda record: emit(json.dumps(record)), reveal=flags.reveal)
+        return JsonLines(emit, reveal=flags.reveal)
     return Story(emit, spec, flags.lang, reveal=flags.reveal)
 
 

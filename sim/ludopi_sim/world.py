@@ -1,9 +1,9 @@
 """The things on a simulated table: what moves by itself, and what the parts can take."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from random import Random
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from ludopi import registry
 from ludopi.backends.backend import Backend
@@ -18,9 +18,6 @@ from ludopi.parts import kinds
 from ludopi.units import MS, SECOND, Micros
 from ludopi_sim.hal import SimHal
 from ludopi_sim.hand import SimHand
-
-if TYPE_CHECKING:
-    from ludopi_sim.steps import Step
 
 
 class Damage(CheckFailed, AssertionError):
@@ -65,16 +62,16 @@ class Ratings:
 
     def check(self, now: Micros) -> None:
         for name, since in self._on_since.items():
-            match self._kinds[name]:
-                case kinds.BUZZER if now - since > LONGEST_SOUND:
-                    raise Damage(now, f"{name} has sounded for over 10 s without a rest.")
-                case kinds.SERVO if now - since > LONGEST_SERVO_HOLD:
-                    raise Damage(now, f"{name} has been held for over 1.5 s.")
-                case kinds.MOTOR if self._motor_time(now, since) > MOST_MOTOR_TIME:
-                    raise Damage(now, f"{name} has run for over 20 s of the last 30.")
+            kind = self._kinds[name]
+            if kind is kinds.BUZZER and now - since > LONGEST_SOUND:
+                raise Damage(now, f"{name} has sounded for over 10 s without a rest.")
+            if kind is kinds.SERVO and now - since > LONGEST_SERVO_HOLD:
+                raise Damage(now, f"{name} has been held for over 1.5 s.")
+            if kind is kinds.MOTOR and self._motor_time(now, since) > MOST_MOTOR_TIME:
+                raise Damage(now, f"{name} has run for over 20 s of the last 30.")
 
     def _switched_on(self, now: Micros, name: str) -> None:
-        if len(servos := kinds.SERVO.among([*self._on_since, name])) > 1:
+        if self._on_since and len(servos := kinds.SERVO.among([*self._on_since, name])) > 1:
             raise Damage(now, f"{' and '.join(servos)} move at once.")
         began, ended = self._last_sound.get(name, (now, now))
         self._on_since[name] = began if now - ended < SHORTEST_SILENCE else now
@@ -93,6 +90,19 @@ class Ratings:
         return sum(end - max(start, window) for start, end in runs)
 
 
+class Dictate(NamedTuple):
+    """What `Chance.pick` gives from now on, for this step's verb. None: draw at random again."""
+
+    verb: str
+    words: frozenset[str] | None
+
+
+class Act(NamedTuple):
+    """A game's own step, which does something to that game's world."""
+
+    on: Callable[[Any], object]
+
+
 class World(Listener):
     """A game's physics, and its own scenario steps. Name a subclass in `ludopi.worlds`.
 
@@ -108,7 +118,7 @@ class World(Listener):
         self.rest()
 
     @classmethod
-    def read_step(cls, spec: GameSpec, verb: str, words: list[str]) -> "Step | None":
+    def read_step(cls, spec: GameSpec, verb: str, words: list[str]) -> Dictate | Act | None:
         """None, if the words are too many or too few."""
         return None
 
@@ -135,7 +145,7 @@ class World(Listener):
         self._ratings = Ratings(self.spec.outputs, self.supply or 0)
 
     def on_reaction(self, now: Micros, table: Table, cause: Cause, reaction: Reaction) -> None:
-        if table.name == self.spec.game:
+        if (reaction.outputs or reaction.events) and table.name == self.spec.game:
             self.run_to(now)
             for event in reaction.events:
                 self.on_event(event)

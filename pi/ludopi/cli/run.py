@@ -30,12 +30,11 @@ from ludopi.kit.load import default_kit, load_kit
 from ludopi.settings import Assignment
 from ludopi.store.directory import DirectoryStore, default_state
 from ludopi.store.recording import Recorder
-from ludopi.story import Narrator, record_of
+from ludopi.story import Narrator, output_as_json, record_of
 from ludopi.units import Micros
 from ludopi.web.access import DEFAULT_PORT, Access, open_access
-from ludopi.web.messages import FULL_VOLUME, Family, load_family
+from ludopi.web.messages import FULL_VOLUME, Family, load_family, words
 from ludopi.web.session import Session
-from ludopi.web.site import Site, words
 
 HIGHEST_PORT = 65535
 
@@ -122,7 +121,7 @@ class Printer(Listener):
 
     def _line(self, now: Micros, game: str, news: Output | Event) -> str:
         if isinstance(news, Output):
-            return json.dumps(record_of(now, news, reveal=False))
+            return output_as_json(now, news)
         self._store.flush()  # What the log has told is on the disk.
         if self._as_json:
             return json.dumps(record_of(now, news, reveal=False) | {"game": game})
@@ -160,6 +159,7 @@ def _page(
         select.select([access.listener], [], [])
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The solver has no use for its pool.
         from ludopi.web.server import Server
+        from ludopi.web.site import Site
 
         Server(access, Site(kit, simulated=bool(backend.hand)), session, mailbox).run()
 

@@ -80,6 +80,12 @@ class Listener:
         pass
 
 
+def _hooks(listeners: Sequence[Listener], name: str) -> list[Callable[..., None]]:
+    """Only those that do something: they are called for every contact."""
+    idle = getattr(Listener, name)
+    return [getattr(each, name) for each in listeners if getattr(type(each), name) is not idle]
+
+
 class Daemon:
     """Of two games that share a part, one plays at a time: at first, the one listed first."""
 
@@ -92,6 +98,9 @@ class Daemon:
         self._hal = hal
         self._store = store
         self._listeners = listeners
+        self._on_cause = _hooks(listeners, "on_cause")
+        self._on_reaction = _hooks(listeners, "on_reaction")
+        self._descriptors = [each for listener in listeners for each in listener.descriptors]
         self._chatter = Chatter()
         self._faults: dict[str, Fault] = {}
         self._saved: dict[str, Saved] = {}
@@ -106,7 +115,9 @@ class Daemon:
     @property
     def wake_at(self) -> Micros:
         """When a table, the HAL or a listener next has something to do."""
-        soonest = min(self.deadline, self._now + self._hal.poll_period)
+        soonest = self._now + self._hal.poll_period
+        if self.deadline < soonest:
+            soonest = self.deadline
         for listener in self._listeners:
             if listener.deadline < soonest:
                 soonest = listener.deadline
@@ -136,10 +147,7 @@ class Daemon:
     def run(self, clock: Clock, until: Micros = NEVER) -> None:
         """Do all that comes due up to that moment, and return then."""
         while (wake_at := self.wake_at) <= until:
-            descriptors = self._hal.descriptors
-            for listener in self._listeners:
-                descriptors += listener.descriptors
-            readable = clock.wait(wake_at, *descriptors)
+            readable = clock.wait(wake_at, *self._hal.descriptors, *self._descriptors)
             self.step(now := clock.now())
             for listener in self._listeners:
                 if now >= listener.deadline or (readable and listener.descriptors):
@@ -156,7 +164,8 @@ class Daemon:
             self._read(now, [signal for signal in signals if signal not in fresh])
             self._catch_up(now)
             signals = fresh
-        self._read(now, signals)
+        if signals:
+            self._read(now, signals)
         if now >= self.deadline or self._held_swings:
             self._catch_up(now)
 
@@ -249,10 +258,11 @@ class Daemon:
 
     def _run_until(self, now: Micros, table: Table) -> None:
         while True:
-            if table.deadline < now - MOST_LATENESS:
-                self._feed(now, table, Stall(now - table.deadline + 1))
-            elif table.deadline <= now:
-                self._feed(table.deadline, table, Trigger.DUE)
+            if table.deadline <= now:
+                if (lateness := now - table.deadline) > MOST_LATENESS:
+                    self._feed(now, table, Stall(lateness + 1))
+                else:
+                    self._feed(table.deadline, table, Trigger.DUE)
             elif table in self._held_swings and self._held_swings[table]():
                 del self._held_swings[table]
                 self._feed(now, table, Trigger.SAVED)
@@ -267,17 +277,17 @@ class Daemon:
         self.deadline = min(deadline, now + DISK_POLL) if self._held_swings else deadline
 
     def _feed(self, now: Micros, table: Table, cause: Cause) -> Reaction:
-        for listener in self._listeners:
-            listener.on_cause(now, table, cause)
+        for hook in self._on_cause:
+            hook(now, table, cause)
         reaction = table.react(now, cause)
         if reaction.outputs:  # The alarm comes first.
-            for output in reaction.outputs:
-                self._hal.write(*output)
+            for name, value in reaction.outputs:
+                self._hal.write(name, value)
             self._hal.flush()
         if reaction.worth_saving:
             self._save(table, before_swing=reaction.holds_swing)
-        for listener in self._listeners:
-            listener.on_reaction(now, table, cause, reaction)
+        for hook in self._on_reaction:
+            hook(now, table, cause, reaction)
         return reaction
 
     def _save(self, table: Table, *, before_swing: bool) -> None:

@@ -43,7 +43,7 @@ class Event:
     def fields(self, *, reveal: bool) -> dict[str, object]:
         """The fields that apply, as JSON holds them. Secret ones need `reveal`."""
         return {
-            field: _with_lists(value)
+            field: _as_lists(value) if isinstance(value, tuple) else value
             for field, value in vars(self).items()
             if value is not None and (reveal or field not in self.SECRET)
         }
@@ -54,8 +54,8 @@ def as_record(event: Event, *, reveal: bool) -> dict[str, object]:
     return {"event": event.name(), **event.fields(reveal=reveal)}
 
 
-def _with_lists(value: object) -> object:
-    return list(map(_with_lists, value)) if isinstance(value, tuple) else value
+def _as_lists(values: tuple[object, ...]) -> list[object]:
+    return [_as_lists(each) if isinstance(each, tuple) else each for each in values]
 
 
 class Refused(Event):

@@ -4,9 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from enum import Enum, auto
 from random import Random
-from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
-from ludopi.art import Picture
 from ludopi.core.effects import Cue
 from ludopi.core.events import Event, Refused
 from ludopi.core.hal import Signal
@@ -15,6 +14,9 @@ from ludopi.parts.servo import Servo, Swing
 from ludopi.settings import Setting, Settings
 from ludopi.text.toml import Node
 from ludopi.units import SECOND, Micros
+
+if TYPE_CHECKING:
+    from ludopi.art import Picture
 
 # All that the players can see, as JSON holds it. Its "actors" are the players who may act now.
 View: TypeAlias = Mapping[str, Any]
@@ -211,7 +213,7 @@ class GameSpec(ABC):
         """What a maker should see when this servo is at its start, such as "horizontal"."""
         return None
 
-    def pictures(self) -> Mapping[str, Picture]:
+    def pictures(self) -> Mapping[str, "Picture"]:
         """Of its boards, by name, for the page and for print."""
         return {}
 

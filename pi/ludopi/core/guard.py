@@ -1,6 +1,6 @@
 """The last word on every output: nothing above can drive a part past its limits."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 
 from ludopi.core.hal import Output
 from ludopi.parts import kinds
@@ -14,8 +14,9 @@ class Guard:
         self.deadline: Micros = NEVER
         self.servos = Servos(servos)
         self._limits = {name: kinds.of(name).new_limit() for name in outputs}
-        self._driven = self._off = kinds.all_off(outputs)
-        self._wanted: Mapping[str, Value] = {}
+        self._order = {name: place for place, name in enumerate(outputs)}.__getitem__
+        self._off, self._driven = kinds.all_off(outputs), kinds.all_off(outputs)
+        self._in_use: Set[str] = frozenset()  # All others are off already.
 
     def is_at_rest(self, now: Micros) -> bool:
         """Whether nothing that it has driven can still hold anything back."""
@@ -31,13 +32,20 @@ class Guard:
         alarm: bool = False,
     ) -> list[Output]:
         """The writes that bring the outputs as near to what is wanted as is safe."""
-        allowed, deadline = self._off.copy(), NEVER
-        for name in {**self._wanted, **wanted}:
-            if limit := self._limits.get(name):
-                allowed[name] = limit.allow(now, wanted.get(name, allowed[name]), alarm=alarm)
+        allowed, deadline = {}, NEVER
+        for name in (*wanted, *self._in_use):
+            if name not in allowed and (limit := self._limits.get(name)):
+                allowed[name] = limit.allow(now, wanted.get(name, self._off[name]), alarm=alarm)
                 if limit.deadline < deadline:
                     deadline = limit.deadline
-        allowed |= self.servos.angles(now, swing)
-        self.deadline = min(deadline, self.servos.deadline)
-        before, self._driven, self._wanted = self._driven, allowed, wanted
-        return [Output(name, value) for name, value in allowed.items() if value != before[name]]
+        self._in_use = wanted.keys()
+        if swing or self.servos.swing:
+            allowed |= (angles := self.servos.angles(now, swing))
+            self._in_use |= angles.keys()
+            deadline = min(deadline, self.servos.deadline)
+        self.deadline, driven, writes = deadline, self._driven, []
+        for name in sorted(allowed, key=self._order) if len(allowed) > 1 else allowed:
+            if (value := allowed[name]) != driven[name]:
+                driven[name] = value
+                writes.append(Output(name, value))
+        return writes

@@ -1,6 +1,6 @@
 """One game from its switches to its outputs, with no I/O. The Pi and the simulator both run it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum
 from random import Random
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -45,26 +45,26 @@ class LoggedChance(Chance):
 
     def __init__(self, source: Chance) -> None:
         self._source = source
-        self._draws: list[str] = []
+        self.draws: list[str] = []
 
     def take_draws(self) -> list[str]:
         """Those since the last call, each as the scenario step that dictates it."""
-        draws, self._draws = self._draws, []
+        draws, self.draws = self.draws, []
         return draws
 
     def pick(self, step: str, draw: Callable[[Random], frozenset[str]]) -> frozenset[str]:
         words = self._source.pick(step, draw)
-        self._draws.append(" ".join([step, *sorted(words)]))
+        self.draws.append(" ".join([step, *sorted(words)]))
         return words
 
     def roll(self, die: Sequence[str]) -> str:
         face = self._source.roll(die)
-        self._draws.append(f"dice {face}")
+        self.draws.append(f"dice {face}")
         return face
 
     def lots(self, among: Sequence[T], count: int) -> list[T]:
         numbers = self._source.lots(range(1, len(among) + 1), count)
-        self._draws += (f"lots {number}" for number in numbers)
+        self.draws += (f"lots {number}" for number in numbers)
         return [among[number - 1] for number in numbers]
 
 
@@ -108,6 +108,7 @@ class Table:
         self._swing: Swing | None = None
         self._saved_swing: Swing | None = None
         self._game_deadline: Micros = 0
+        self._inputs_deadline: Micros = 0
 
     def afresh(self) -> "Table":
         """Another like it, as it is before power-on."""
@@ -122,6 +123,7 @@ class Table:
                 return self._play(now, self._answer(now, edges=(cause,)))
             case Edge():
                 self._debouncer.feed(now, cause)
+                self._inputs_deadline = now
                 return self._play(now, self._answer(now))
             case Trigger.DUE | Stall():
                 return self._play(now, self._answer(now))
@@ -161,16 +163,17 @@ class Table:
         return [*self.game.start(now, closed - {self._shake.switch}), *self._answer(now, troubles)]
 
     def _answer(
-        self, now: Micros, troubles: Iterable[Fault | Recovered] = (), edges: Iterable[Edge] = ()
+        self, now: Micros, troubles: Sequence[Fault | Recovered] = (), edges: Sequence[Edge] = ()
     ) -> list[Event | Cue]:
         """Every contact comes this way, so a stage with nothing due is not even asked."""
         answer = list(self.game.tick(now)) if now >= self._game_deadline else []
-        for gesture in self._gestures(now, troubles, edges):
-            answer += self.game.on_input(now, gesture)
+        if troubles or edges or now >= self._inputs_deadline:
+            for gesture in self._gestures(now, troubles, edges):
+                answer += self.game.on_input(now, gesture)
         return answer
 
     def _gestures(
-        self, now: Micros, troubles: Iterable[Fault | Recovered], edges: Iterable[Edge]
+        self, now: Micros, troubles: Sequence[Fault | Recovered], edges: Sequence[Edge]
     ) -> Iterator[Input]:
         shake, servos = self._shake, self._guard.servos
         if now >= shake.deadline:
@@ -208,16 +211,11 @@ class Table:
         if now >= effects.deadline or now >= guard.deadline or swing is not guard.servos.swing:
             outputs = guard.changes(now, effects.values(now), swing, alarm=effects.is_alarm)
         self._game_deadline = game.deadline
-        soonest = min(
-            self._debouncer.deadline,
-            self._shake.deadline,
-            self._game_deadline,
-            effects.deadline,
-            guard.deadline,
-        )
+        self._inputs_deadline = min(self._debouncer.deadline, self._shake.deadline, guard.deadline)
+        soonest = min(self._inputs_deadline, self._game_deadline, effects.deadline)
         self.deadline = soonest if soonest > now else now
         swung = self._swing is not swing_before
-        draws = self._chance.take_draws()
+        draws = self._chance.take_draws() if self._chance.draws else ()
         if not (outputs or events or draws or swung):
             return NO_REACTION
         return Reaction(outputs, events, draws, bool(events) or swung, swung and bool(self._swing))

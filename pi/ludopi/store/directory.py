@@ -3,12 +3,11 @@
 import os
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
-import portalocker
+import locket
 from platformdirs import user_state_path
 
 from ludopi import registry
@@ -37,10 +36,10 @@ class DirectoryStore(Store):
         self.may_write = True
         self._warn = warn
         self._warned = threading.Lock()  # Taken once, by whichever thread fails first.
-        self._lock: BinaryIO | None = None
+        self._lock = ExitStack()
         try:
             durable.make_directory(self.directory)
-            self._lock = lock_directory(self.directory)
+            self._lock.enter_context(lock_directory(self.directory))
             self._move_games_aside()
         except (FileExistsError, NotADirectoryError):
             raise BadInput(f"{directory} is not a directory. Give --state a directory.") from None
@@ -83,8 +82,7 @@ class DirectoryStore(Store):
 
     def close(self) -> None:
         self._writer.close(PATIENCE)
-        if self._lock:
-            self._lock.close()
+        self._lock.close()
 
     def warn_once(self, why: str | None) -> None:
         if self._warned.acquire(blocking=False):
@@ -194,16 +192,16 @@ def _is_newer(path: Path) -> bool:
     return False
 
 
-def lock_directory(directory: Path) -> BinaryIO:
-    """Hold the lock until the file that is returned is closed, or its process dies."""
-    file = (directory / "lock").open("ab")
+@contextmanager
+def lock_directory(directory: Path) -> Iterator[None]:
+    """The system frees the lock however its holder dies."""
+    path = (directory / "lock").resolve()
     try:
-        portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
-    except portalocker.AlreadyLocked:
-        file.close()
-        holders = map(describe_process, processes_holding(str(Path(file.name).resolve())))
+        with locket.lock_file(path, timeout=0):
+            yield
+    except locket.LockError:
+        holders = map(describe_process, processes_holding(str(path)))
         raise Unavailable(
             f"{directory} is in use by {' or '.join(holders) or 'another ludopi'}. "
             "Stop that one, or give this one another --state."
         ) from None
-    return file

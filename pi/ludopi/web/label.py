@@ -6,7 +6,7 @@ from html import escape
 import segno
 
 from ludopi.story import LANGUAGES
-from ludopi.web.site import words
+from ludopi.web.messages import words
 
 WIDTH, HEIGHT, CODE = 70, 88, 56  # mm
 

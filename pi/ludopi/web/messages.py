@@ -2,11 +2,14 @@
 
 import json
 import re
+import tomllib
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from typing import Literal, NamedTuple, TypeAlias, TypedDict
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 from ludopi.core.daemon import Store
 from ludopi.core.game import ANYONE, LEVELS, PLAYER_COUNTS, Command, GameSpec, Saved
@@ -175,3 +178,9 @@ def _tidy(name: str) -> str:
     words = unicodedata.normalize("NFC", name).split()
     text = "".join(c for c in " ".join(words) if unicodedata.category(c) not in NOT_TEXT)
     return text[:LONGEST_NAME]
+
+
+@cache
+def words(language: str) -> dict[str, Any]:
+    path = Path(__file__).with_name("words") / f"{language}.toml"
+    return tomllib.loads(path.read_text("utf-8"))

@@ -3,12 +3,15 @@
 import asyncio
 import json
 import logging
+import re
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from hmac import compare_digest
 from http import HTTPStatus
+from ipaddress import ip_address
 from typing import ClassVar
 
 from websockets.asyncio.server import ServerConnection, broadcast, serve
@@ -19,10 +22,10 @@ from websockets.http11 import Request, Response
 
 from ludopi.background import Mailbox
 from ludopi.story import LANGUAGES
-from ludopi.web.access import Access, Forbidden, admit
-from ludopi.web.messages import BadMessage, Why, parse
+from ludopi.web.access import HOME_DOMAINS, Access, Link, own_name
+from ludopi.web.messages import BadMessage, Why, parse, words
 from ludopi.web.session import Session
-from ludopi.web.site import File, Site, words
+from ludopi.web.site import File, Site
 
 MOST_PAGES, MOST_CONNECTIONS = 32, 128
 MESSAGES_A_SECOND, LONGEST_BURST = 30, 60
@@ -163,3 +166,31 @@ def _complaint(status: HTTPStatus, why: str) -> Response:
 def _response(status: HTTPStatus, file: File) -> Response:
     about = {"Content-Type": file.content_type, "Content-Length": str(len(file.content))}
     return Response(status, status.phrase, Headers(HEADERS | about), file.content)
+
+
+class Forbidden(Exception):
+    """Its text is a key of the page's words."""
+
+
+def admit(link: Link | None, hosts: Sequence[str], origins: Sequence[str], target: str) -> str:
+    """Return what is asked for, with no secret, slash or query."""
+    if len(hosts) != 1 or not _is_ours(hosts[0].lower(), lan=link is not None):
+        raise Forbidden("host")
+    if any(origin.lower() != f"http://{hosts[0].lower()}" for origin in origins):
+        raise Forbidden("origin")
+    path = target.partition("?")[0].removeprefix("/")
+    if link is None:
+        return path
+    secret, slash, path = path.partition("/")
+    if not compare_digest(secret.encode(errors="replace"), link.secret.encode()) or not slash:
+        raise Forbidden("secret")
+    return path
+
+
+def _is_ours(host: str, *, lan: bool) -> bool:
+    """Any other name may have been pointed here by someone else's DNS."""
+    name = re.sub(r":[0-9]*\Z", "", host).strip("[]")
+    try:
+        return ip_address(name).is_loopback or lan
+    except ValueError:
+        return name == "localhost" or (lan and name in [own_name() + d for d in HOME_DOMAINS])

@@ -1,17 +1,16 @@
 """What never changes while the daemon runs: the page's files, its words, the boards' pictures."""
 
 import json
-import tomllib
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypedDict, cast
+from typing import Literal, NamedTuple, TypedDict, cast
 
 from ludopi import registry
 from ludopi.art import Point
 from ludopi.core.game import GameSpec
 from ludopi.kit.kit import Group, Kit, switch_map
 from ludopi.story import LANGUAGES, words_of
+from ludopi.web.messages import words
 
 PROTOCOL = 1
 STATIC = Path(__file__).with_name("static")
@@ -44,6 +43,7 @@ class AboutGame(TypedDict):
     tilt_switch: str | None
     bot_variants: Sequence[str]
     pictures: dict[str, Drawing]
+    labels: dict[str, dict[str, str]]  # By language, then part: those that have a word.
 
 
 class Hello(TypedDict):
@@ -120,11 +120,12 @@ def _about(spec: GameSpec) -> AboutGame:
             name: Drawing(width=width, height=height, svg=svg, spots=spots)
             for name, (width, height, svg, spots) in spec.pictures().items()
         },
+        labels={language: _labels(spec, language) for language in LANGUAGES},
     )
     return cast(AboutGame, {**spec.page_facts(), **about})
 
 
-@cache
-def words(language: str) -> dict[str, Any]:
-    path = Path(__file__).with_name("words") / f"{language}.toml"
-    return tomllib.loads(path.read_text("utf-8"))
+def _labels(spec: GameSpec, language: str) -> dict[str, str]:
+    known = words_of(spec, language).words
+    found = {part: known.get(part) or known.get(part.rpartition(".")[2]) for part in spec.parts}
+    return {part: label for part, label in found.items() if label}

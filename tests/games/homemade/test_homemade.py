@@ -293,8 +293,7 @@ def test_a_game_with_the_name_of_a_file_of_the_page_keeps_its_save(install, name
 
 
 PHYSICS = """
-from ludopi_sim.steps import Act
-from ludopi_sim.world import World
+from ludopi_sim.world import Act, World
 class Windy(World):
     USAGE = {"gust": "gust"}
     @classmethod

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from random import Random
+from typing import TYPE_CHECKING
 
-from ludopi.art import Picture
 from ludopi.core.events import FAULT_REASONS, Event, Fault, Recovered, Refused
 from ludopi.core.game import Bot, Chance, Game, GameSpec, Review
 from ludopi.core.hal import BACKEND_PARTS
@@ -38,6 +38,9 @@ from ludopi.games.alarme.parts import FACES, PIECES, REFEREED, VERBS
 from ludopi.parts.servo import Servo
 from ludopi.settings import Settings
 from ludopi.text.toml import Node
+
+if TYPE_CHECKING:
+    from ludopi.art import Picture
 
 
 class AlarmeSpec(GameSpec):
@@ -81,7 +84,7 @@ class AlarmeSpec(GameSpec):
             "part": (*self.switches, *self.outputs, *BACKEND_PARTS),
         }
 
-    def pictures(self) -> dict[str, Picture]:
+    def pictures(self) -> dict[str, "Picture"]:
         from ludopi.games.alarme.art import draw_bank, draw_city
 
         city = {"city": draw_city(self.bank, self.city)} if self.city else {}

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence, Set
 from random import Random
+from typing import TYPE_CHECKING
 
-from ludopi.art import Picture
 from ludopi.core.events import FAULT_REASONS, Event, Fault, Recovered, Refused
 from ludopi.core.game import Bot, Chance, Game, GameSpec, Review
 from ludopi.core.hal import BACKEND_PARTS
@@ -22,6 +22,9 @@ EVENTS = (
     *(events.Lower, events.Turned, events.Ate, events.Chef, events.Trapped, events.Won),
     *(events.Pardoned, events.Passed, events.Undone, events.Unseen, Refused, Fault, Recovered),
 )
+
+if TYPE_CHECKING:
+    from ludopi.art import Picture
 
 
 class CafardSpec(GameSpec):
@@ -63,7 +66,7 @@ class CafardSpec(GameSpec):
     def servo_start(self, servo: str) -> str | None:
         return self.kitchen.starting_lies.get(parts.short_name(servo))
 
-    def pictures(self) -> dict[str, Picture]:
+    def pictures(self) -> dict[str, "Picture"]:
         from ludopi.games.cafard.art import draw_kitchen
 
         return {"kitchen": draw_kitchen(self.kitchen)}

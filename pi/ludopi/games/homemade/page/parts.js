@@ -19,7 +19,6 @@ const RAYS =
  * @typedef {object} Facts
  * @property {Record<string, keyof typeof SWITCHES>} switches The kind of each.
  * @property {Record<string, string>} squares The switch under each.
- * @property {Record<string, Record<string, string>>} labels By language, then part.
  */
 export const about = () => /** @type {Daemon.AboutGame & Facts} */ (state.table.games[GAME]);
 
