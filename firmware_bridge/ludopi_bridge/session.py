@@ -142,6 +142,12 @@ class Sent(NamedTuple):
 
 
 class Commands:
+    """What the board is still to be told, and what it has not answered yet.
+
+    The link keeps its order. So a command is lost only once a later one has been answered, and a
+    slow board is never sent one twice.
+    """
+
     def __init__(self, now: Micros, plan: Plan) -> None:
         self._plan = plan
         self._number = 0

@@ -35,7 +35,11 @@ class Cable:
 
 
 class Lines(Protocol):
-    """Bit n stands for row n, or for column n."""
+    """A matrix's wires. Bit n stands for row n, or for column n.
+
+    Columns are pulled up, and a closed cell on a selected row pulls its column low. A row is either
+    low or let go, never high, so that no two rows can short.
+    """
 
     def select(self, rows: int) -> None: ...
 

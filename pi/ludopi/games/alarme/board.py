@@ -80,6 +80,12 @@ TRIALS = 5_000  # Layouts rarer than two in this many would keep a family waitin
 
 
 class Layouts:
+    """Rule A4: which sets of hot squares are fair, and a draw among them.
+
+    A set of squares is a whole number here, one bit a square, so that one step of every route at
+    once is four shifts.
+    """
+
     def __init__(self, bank: Bank) -> None:
         # A spare bit after each column keeps a shift from wrapping into the next one.
         self._stride = bank.grid.rows + 1
