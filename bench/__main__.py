@@ -3,7 +3,21 @@
 import argparse
 import platform
 
-from bench import alarme, bots, calibration, chip, games, limits, page, peer, selftest, speed, trust
+from bench import (
+    alarme,
+    bots,
+    calibration,
+    chip,
+    games,
+    household,
+    limits,
+    page,
+    peer,
+    selftest,
+    sleep,
+    speed,
+    trust,
+)
 
 PARTS = {
     "peer": peer.report,
@@ -12,6 +26,8 @@ PARTS = {
     "page": page.report,
     "limits": limits.report,
     "games": games.report,
+    "household": household.report,
+    "sleep": sleep.report,
     "bots": bots.report,
     "alarme": alarme.report,
     "selftest": selftest.report,

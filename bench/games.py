@@ -1,4 +1,4 @@
-"""Whole games of Panic Cafard on our own kitchen, played by the simulator's family."""
+"""Whole games of Panic Cafard on our own kitchen, played by a careful family on sound parts."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,15 +10,13 @@ from typing import NamedTuple
 from bench.measures import percentile
 from ludopi.errors import CheckFailed
 from ludopi.games.cafard.bots import Strategy
-from ludopi.games.cafard.events import Why
-from ludopi.games.cafard.parts import CLASSIC, HUNT, VARIANTS
+from ludopi.games.cafard.parts import CLASSIC, HUNT
 from ludopi.games.cafard.spec import CafardSpec
 from ludopi.units import MINUTE
 from ludopi_sim.scenario import Options, set_up
 from tools.family import Outcome, kitchen_setup, play_game
 
 GAMES = 1000
-CLUMSINESS = 0.15
 SECONDS_A_ROLL = 8
 
 
@@ -26,7 +24,6 @@ class Job(NamedTuple):
     variant: str
     players: int
     positions: int
-    clumsiness: float
     options: Options
 
 
@@ -40,7 +37,7 @@ def _strategy() -> Strategy:
 def _play(job: Job) -> Outcome | None:
     setup = kitchen_setup(job.variant, job.players, job.positions)
     try:
-        return play_game(setup, _strategy(), job.options, job.clumsiness)
+        return play_game(setup, _strategy(), job.options, clumsiness=0)
     except CheckFailed as failure:
         print(f"{job}: {failure}")
         return None
@@ -58,32 +55,13 @@ def _total(outcomes: Sequence[Outcome]) -> Counter[str]:
 
 def report(share: int) -> None:
     seeds = range(GAMES // share)
-    _clumsy(seeds)
     _careful(seeds)
     _hunts(seeds[: len(seeds) // 5])
 
 
-def _clumsy(seeds: range) -> None:
-    print("\n| variant | won, with no damage | refusals | lifts | power cuts |")
-    print("| --- | --- | --- | --- | --- |")
-    for variant in VARIANTS:
-        outcomes = _play_all(
-            [
-                Job(variant, 2 + n % 3, 2 + n % 2, CLUMSINESS, Options(n, noise=n % 5 == 0))
-                for n in seeds
-            ]
-        )
-        heard = _total(outcomes)
-        print(
-            f"| {variant} | {len(outcomes):,} of {len(seeds):,} | "
-            f"{sum(heard[why] for why in Why):,} | {heard['lift']:,} | {heard['resumed']:,} |",
-            flush=True,
-        )
-
-
 def _careful(seeds: range) -> None:
     by_positions = {
-        positions: _play_all([Job(CLASSIC, 2, positions, 0, Options(n)) for n in seeds])
+        positions: _play_all([Job(CLASSIC, 2, positions, Options(n)) for n in seeds])
         for positions in (2, 3)
     }
     print("\n| servos | turns that need a lift | lifts a game |\n| --- | --- | --- |")
@@ -113,7 +91,7 @@ def _careful(seeds: range) -> None:
 def _hunts(seeds: range) -> None:
     print("\n| hunt | median minutes | wins by seat |\n| --- | --- | --- |")
     for players in (2, 4):
-        outcomes = _play_all([Job(HUNT, players, 3, 0, Options(n)) for n in seeds])
+        outcomes = _play_all([Job(HUNT, players, 3, Options(n)) for n in seeds])
         wins = Counter(outcome.view.winner for outcome in outcomes)
         shares = ", ".join(f"{wins[seat + 1] / len(outcomes):.0%}" for seat in range(players))
         minutes = median(outcome.duration / MINUTE for outcome in outcomes)

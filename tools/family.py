@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence, Set
+from functools import cache
 from random import Random
 from typing import NamedTuple, Protocol
 
@@ -224,6 +225,7 @@ class Outcome(NamedTuple):
     duration: Micros
 
 
+@cache
 def kitchen_setup(variant: str, players: int, positions: int) -> Setup:
     """Our own kitchen, on servos with two positions or three."""
     flags = [f"{VARIANT.key}={variant}", f"{PLAYER_COUNT.key}={players}"]
@@ -338,7 +340,8 @@ class Family:
             case "sulk" if random.random() < 0.2:
                 hands.put(random.choice(GRID.squares))
                 hands.wait(9000, 12_000)
-                self._press_due()
+                if not self._view.winner:
+                    self._press_due()
             case "plug" if random.random() < 0.2 and hands.bug == self._view.square:
                 hands.pull_plug()
 

@@ -31,6 +31,10 @@ def square_at(x: int, y: int) -> str:
     return f"{LETTERS[x]}{y + 1}"
 
 
+def is_square(name: str) -> bool:
+    return name[:1] in LETTERS and name[1:].isdecimal()
+
+
 def position_of(square: str) -> tuple[int, int]:
     return LETTERS.index(square[0]), int(square[1:]) - 1
 

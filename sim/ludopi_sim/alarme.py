@@ -11,6 +11,7 @@ from ludopi_sim.world import Dictate, World
 
 class BankWorld(World):
     USAGE: ClassVar[Mapping[str, str]] = {"hot": "hot SQUARE..., or hot random"}
+    PIECES = (*World.PIECES, "ingot", "bug")
 
     @classmethod
     def read_step(cls, spec: GameSpec, verb: str, words: list[str]) -> Dictate | None:

@@ -53,8 +53,8 @@ class SimHand(Listener):
 
     def set(self, now: Micros, switch: str, *, closed: bool) -> None:
         for world in self._worlds:
-            world.on_touch(now, switch, closed=closed)
-        self._hal.set_switch(switch, closed=closed)
+            if switch in world.switches:
+                world.on_touch(now, switch, closed=closed)
 
     def move(self, now: Micros, off: Collection[str], on: Collection[str]) -> None:
         for switch in sorted({*off} - {*on}):

@@ -33,7 +33,7 @@ from ludopi_sim.world import world_type
 
 LARGEST_RECORDING = 8192 * KIB
 LONGEST_TIME: Micros = 100_000 * HOUR
-START_VERBS = ("set", "servo", "saved", "midway", "close", "open", "fault", "recover")
+START_VERBS = ("set", "servo", "saved", "midway", "aside", "close", "open", "fault", "recover")
 INPUT_VERBS = ("close", "open", "fault", "recover", "lag", "stall", "command", "disk", STOP)
 DRAW_VERBS = ("dice", "lots")  # And those of the game's own steps.
 GAME_NAME = re.compile(r"[\w-]+")

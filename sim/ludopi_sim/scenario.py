@@ -21,7 +21,7 @@ from ludopi.parts.servo import POSITIONS, Servo
 from ludopi.settings import Assignment, Settings
 from ludopi.text.parse import choose, fold, parse_duration, parse_whole
 from ludopi.units import HOUR
-from ludopi_sim import steps
+from ludopi_sim import piece_steps, steps
 from ludopi_sim.expectations import read_expectation
 from ludopi_sim.steps import USAGE, Line, Step
 from ludopi_sim.world import world_type
@@ -106,11 +106,12 @@ class StepReader:
         needs = {
             "shake": spec.tilt_switch,
             "dice": spec.faces,
+            **dict.fromkeys(("put", "bang", "lift", "magnet"), spec.reeds),
             "lag": self._servos.keys() & spec.parts,
         }
         self._lacking = {verb for verb, need in needs.items() if not need}
         self._world = world_type(spec.game)
-        self._usage = {**USAGE, **self._world.USAGE}
+        self._usage = {**USAGE, **piece_steps.USAGE, **self._world.USAGE}
         self._powered = False
         # A long scenario says the same few things again and again, and a contact must not wait.
         self._known: dict[str, Step] = {
@@ -128,7 +129,7 @@ class StepReader:
         with located(line.where):
             verb, rest = line.split()
             step = self._step(self._verb(verb), rest) if verb else None
-        can_come_too_late = isinstance(step, steps.Restore | steps.StartOption)
+        can_come_too_late = isinstance(step, steps.Restore | steps.StartOption | steps.Midway)
         if step and not can_come_too_late:
             self._powered |= not isinstance(step, steps.BeforePowerOn)
             if len(self._known) >= MOST_REMEMBERED:
@@ -149,9 +150,12 @@ class StepReader:
             case _, words if verb in self._world.USAGE:
                 if own_step := self._world.read_step(self._spec, verb, words):
                     return own_step
+            case _, words if verb in piece_steps.USAGE:
+                if act := piece_steps.read_piece_step(self._spec, self._world.PIECES, verb, words):
+                    return act
             case "game", _:
                 raise BadInput("the game is already chosen. Remove this line.")
-            case "set" | "servo" | "saved" | "midway" | "physics", _ if self._powered:
+            case "set" | "servo" | "saved" | "midway" | "aside" | "physics", _ if self._powered:
                 what = "settings" if verb == "set" else verb
                 raise BadInput(
                     f"{what} can't change once the table is on. "
@@ -163,8 +167,10 @@ class StepReader:
                 return None
             case "saved", [_, *_]:
                 return steps.Restore(read_saved(rest, self.setup))
-            case "midway", []:
-                return steps.StartOption.MIDWAY
+            case "midway", _:
+                return steps.Midway(parse_duration(rest, 0, LONGEST_WAIT) if rest else 0)
+            case "aside", []:
+                return steps.StartOption.ASIDE
             case "physics", [word] if fold(word) == "off":
                 return steps.StartOption.NO_PHYSICS
             case "set", [_, *_]:

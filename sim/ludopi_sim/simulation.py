@@ -110,12 +110,15 @@ class ScriptedChance(Chance):
 
 class LaggingStore(Store):
     def __init__(self, store: Store) -> None:
-        self.is_slow = False
+        self.is_slow = self.is_aside = False
         self._store = store
         self._unwritten: dict[str, Saved] = {}
 
     def resume(self, game: str, restore: Restore) -> bool:
         return self._store.resume(game, restore)
+
+    def has_lost(self, game: str) -> bool:
+        return self.is_aside or self._store.has_lost(game)
 
     def save(self, game: str, saved: Saved) -> None:
         self._unwritten[game] = saved
@@ -157,7 +160,7 @@ class Simulation(Listener):
         self.hal = SimHal(spec.switches, spec.outputs, noise)
         self._set_physics(world_type(spec.game), setup.supply)
         self._unmatched = Unmatched(reveal=options.reveal)
-        self._midway = False
+        self._midway: Micros | None = None
         self._daemon: Daemon | None = None
 
     @property
@@ -188,7 +191,7 @@ class Simulation(Listener):
                 raise ExpectationFailed(f"{line}\nThat failed at {when:.3f} s. {instead}")
         except LudopiError as error:
             if isinstance(error, Damage):
-                self._world.supply = None  # It is told once, and the table can still stop.
+                self.world.supply = None  # It is told once, and the table can still stop.
             error.locate(line.where)
             raise
 
@@ -196,7 +199,7 @@ class Simulation(Listener):
         if self._daemon:
             return self._daemon
         self._clock.start()
-        return self._boot(quietly=self._midway)
+        return self._boot(self._midway)
 
     def stop(self) -> None:
         if self._daemon:
@@ -235,8 +238,9 @@ class Simulation(Listener):
                 self._hand.shake(now, str(self._spec.tilt_switch))
                 self._wait(SHAKE_AND_REST)
             case Act(act_on):
-                act_on(self._world)
-                self._wait(0)
+                act_on(self.world)
+                self.world.set_deadline()
+                self._notice(now)
             case Dictate(verb, words):
                 self._chance.dictated_picks[verb] = words
             case steps.Dice(faces):
@@ -247,7 +251,7 @@ class Simulation(Listener):
                 self.hal.report(step)
                 self._notice(now)
             case Stall(duration):
-                self._world.rest()  # No guard can act meanwhile, so none is to blame.
+                self.world.rest()  # No guard can act meanwhile, so none is to blame.
                 self._clock.wait(now + duration)
                 self._wait(0)
             case steps.Disk():
@@ -256,13 +260,15 @@ class Simulation(Listener):
             case steps.Restore(saved):
                 self._store.save(self._spec.game, saved)
                 self._store.sync()
-            case steps.StartOption.MIDWAY:
-                self._midway = True
+            case steps.Midway(idle):
+                self._midway = idle
+            case steps.StartOption.ASIDE:
+                self._store.is_aside = True
             case steps.StartOption.NO_PHYSICS:
                 self._set_physics(World, supply=None)
             case steps.Reboot():
                 self._cut_power()
-                self._boot(quietly=False)
+                self._boot(idle=None)
             case Command():
                 self.power_on().on_command(now, self._spec.game, step)
                 self._wait(0)
@@ -273,8 +279,8 @@ class Simulation(Listener):
         return None
 
     def _set_physics(self, kind: type[World], supply: int | None) -> None:
-        self._world = kind(self._spec, self.hal, Random(f"world {self._seed}"), supply)
-        self._hand = SimHand(self.hal, [self._world], Random(f"hand {self._seed}"))
+        self.world = kind(self._spec, self.hal, Random(f"world {self._seed}"), supply)
+        self._hand = SimHand(self.hal, [self.world], Random(f"hand {self._seed}"))
 
     def _change_disk(self, step: steps.Disk) -> None:
         if step is not steps.Disk.SYNC:
@@ -282,12 +288,12 @@ class Simulation(Listener):
         if step is not steps.Disk.SLOW:
             self._store.sync()
 
-    def _boot(self, *, quietly: bool) -> Daemon:
+    def _boot(self, idle: Micros | None) -> Daemon:
         self.hal.power_on(now := self._clock.now())
         table = Table(self._spec, self._setup.settings, self._chance, self._setup.servos)
-        listeners = [*self._listeners, self, self._hand, self._world]
+        listeners = [*self._listeners, self, self._hand, self.world]
         self._daemon = Daemon([table], self.hal, self._store, listeners)
-        self._daemon.start(now, quietly=quietly)
+        self._daemon.start(now, idle=idle)
         return self._daemon
 
     def _cut_power(self) -> None:
@@ -295,8 +301,8 @@ class Simulation(Listener):
         for name, value in self.hal.outputs.items():
             if value != (off := off_value(name)):
                 self._transcript.news(self._clock.elapsed(), Output(name, off), self.hal.closed)
-                self._world.on_output(Output(name, off))
-        self._world.rest()  # A real Pi takes long enough to come back.
+                self.world.on_output(Output(name, off))
+        self.world.rest()  # A real Pi takes long enough to come back.
         self._store.lose_power()
 
     def _notice(self, now: Micros) -> None:
@@ -306,4 +312,4 @@ class Simulation(Listener):
     def _wait(self, duration: Micros) -> None:
         if self._daemon:
             self._daemon.run(self._clock, end := self._clock.now() + duration)
-            self._world.run_to(end)
+            self.world.run_to(end)

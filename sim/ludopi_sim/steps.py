@@ -38,7 +38,8 @@ USAGE = {
     "disk": "disk slow|sync|fast",
     "servo": "servo OUTPUT both|left|right",
     "saved": "saved JSON",
-    "midway": "midway",
+    "midway": "midway, or midway DURATION",
+    "aside": "aside",
     "physics": "physics off",
     "command": "command [PLAYER] VERB [WORD]...",
     "mark": "mark TEXT",
@@ -129,8 +130,12 @@ class Restore(NamedTuple):
     saved: Saved
 
 
+class Midway(NamedTuple):
+    idle: Micros
+
+
 class StartOption(Enum):
-    MIDWAY = auto()
+    ASIDE = auto()
     NO_PHYSICS = auto()
 
 
@@ -156,9 +161,7 @@ class ExpectOutput(NamedTuple):
 Mishap: TypeAlias = Fault | Recovered | Lag | Disk
 # The others switch the table on.
 BeforePowerOn: TypeAlias = (
-    SetContacts | Dictate | Dice | Lots | Mark | Mishap | Restore | StartOption
+    SetContacts | Dictate | Dice | Lots | Mark | Mishap | Restore | StartOption | Midway | Act
 )
 Expect: TypeAlias = ExpectEvent | ExpectOutput
-Step: TypeAlias = (
-    BeforePowerOn | Wait | Press | Move | Stall | Shake | Act | Reboot | Command | Expect
-)
+Step: TypeAlias = BeforePowerOn | Wait | Press | Move | Stall | Shake | Reboot | Command | Expect

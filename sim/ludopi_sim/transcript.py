@@ -13,6 +13,7 @@ from ludopi.story import Narrator, output_as_json, record_of
 from ludopi.text.parse import printable
 from ludopi.units import MS, Micros
 from ludopi_sim import steps
+from ludopi_sim.world import Act
 
 
 class Transcript(Protocol):
@@ -83,6 +84,8 @@ class Story:
                 return [say("move", {"start": start, "end": end})]
             case steps.Shake():
                 return [say("shake", {})]
+            case Act(_, sentence, fields) if sentence:
+                return [say(sentence, fields)]
             case steps.Reboot():
                 return [say("reboot", {})]
             case steps.Mark(text):

@@ -1,7 +1,7 @@
 """The things on a simulated table: what moves by itself, and what the parts can take."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
@@ -18,6 +18,7 @@ from ludopi.parts import kinds
 from ludopi.units import MS, SECOND, Micros
 from ludopi_sim.hal import SimHal
 from ludopi_sim.hand import SimHand
+from ludopi_sim.pieces import Pieces, Point
 
 
 class Damage(CheckFailed, AssertionError):
@@ -98,9 +99,11 @@ class Dictate(NamedTuple):
 
 
 class Act(NamedTuple):
-    """A game's own step, which does something to that game's world."""
+    """A step that does something to the game's world."""
 
     on: Callable[[Any], object]
+    sentence: str = ""  # Its key in the story's words,
+    fields: Mapping[str, object] = {}  # and what goes in the blanks.
 
 
 class World(Listener):
@@ -111,10 +114,13 @@ class World(Listener):
     """
 
     USAGE: ClassVar[Mapping[str, str]] = {}  # Of its own steps, by verb.
+    PIECES: ClassVar[Sequence[str]] = ("pawn1", "pawn2", "pawn3", "pawn4")
 
     def __init__(self, spec: GameSpec, hal: SimHal, random: Random, supply: int | None) -> None:
         self.spec, self.hal, self.random, self.supply = spec, hal, random, supply
         self.now: Micros = 0
+        self.switches = frozenset(spec.switches)
+        self.pieces = Pieces(spec, hal, random)
         self.rest()
 
     @classmethod
@@ -130,8 +136,21 @@ class World(Listener):
             self._ratings.drive(self.now, output)
 
     def on_touch(self, now: Micros, switch: str, *, closed: bool) -> None:
-        """A hand is about to set this contact."""
+        """A hand holds this switch closed, or lets it open."""
         self.run_to(now)
+        self.pieces.hold(now, switch, closed=closed)
+        self.set_deadline()
+
+    def put(self, piece: str, point: Point | None) -> None:
+        """None takes it off the table."""
+        if point is None:
+            self.pieces.lift(self.now, piece)
+        else:
+            self.pieces.jolt(self.now)
+            self.pieces.put(self.now, piece, point)
+
+    def set_deadline(self) -> None:
+        self.deadline = self.pieces.deadline
 
     def run_to(self, now: Micros) -> None:
         """Let time pass. This comes before all else at that time."""
@@ -139,6 +158,9 @@ class World(Listener):
             self.now = now
             if self.supply:
                 self._ratings.check(now)
+        if now >= self.pieces.deadline:
+            self.pieces.tick(now)
+            self.set_deadline()
 
     def rest(self) -> None:
         """Forget how long the parts have been on."""

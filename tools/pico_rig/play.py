@@ -127,7 +127,6 @@ class Kitchen:
         match step:
             case steps.SetContacts((switch,), closed):
                 self._world.on_touch(self._now, switch, closed=closed)
-                self.hal.set_switch(switch, closed=closed)
             case steps.Wait(duration):
                 end = self._now + duration
                 while self._now < end:

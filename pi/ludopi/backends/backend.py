@@ -33,7 +33,8 @@ class Backend(NamedTuple):
 
 
 def open_hardware(kit: Kit) -> Backend:
-    return Backend(Hardware(kit))
+    hardware = Hardware(kit)
+    return Backend(hardware.alone or hardware)
 
 
 class Hardware(Hal):
@@ -53,6 +54,11 @@ class Hardware(Hal):
                     self._hals.append(hal)
                     self._hal_of |= dict.fromkeys(wiring.all_outputs, hal)
             self._cleanup = cleanup.pop_all()
+
+    @property
+    def alone(self) -> Hal | None:
+        """Most kits have one controller, which is quicker to poll with nothing in between."""
+        return self._hals[0] if len(self._hals) == 1 else None
 
     @property
     def poll_period(self) -> Micros:
@@ -75,6 +81,10 @@ class Hardware(Hal):
     def set_volume(self, share: float) -> None:
         for hal in self._hals:
             hal.set_volume(share)
+
+    def set_asleep(self, *, asleep: bool) -> None:
+        for hal in self._hals:
+            hal.set_asleep(asleep=asleep)
 
     def close(self) -> None:
         self._cleanup.close()

@@ -10,7 +10,17 @@ from typing import Any
 
 from ludopi.backends.libraries import open_factory, require_pi
 from ludopi.backends.matrix import GroupLines, Lines, MatrixScanner, PinLines, pulled_up_pin, spin
-from ludopi.backends.outputs import Buzzer, Device, Dimmer, LgpioServo, PinServo, close_all
+from ludopi.backends.outputs import (
+    ASLEEP_HZ,
+    DOZING_HZ,
+    READY_HZ,
+    Buzzer,
+    Device,
+    Dimmer,
+    LgpioServo,
+    PinServo,
+    close_all,
+)
 from ludopi.backends.pca9685 import Expanders
 from ludopi.core.hal import MATRIX, PCA9685, Edge, Hal, Signal
 from ludopi.errors import Unavailable, no_permission
@@ -23,6 +33,7 @@ from ludopi.units import MS, Micros
 # readings, and the buzzer is ready by the time it has.
 FAST_FOR: Micros = 10 * MS
 FAST_PERIOD: Micros = 1 * MS
+ASLEEP_PERIOD: Micros = 30 * MS  # The quickest tap on a button lasts longer.
 
 
 class GpioHal(Hal):
@@ -32,6 +43,7 @@ class GpioHal(Hal):
         """Once it is open, the HAL takes over all that `cleanup` holds."""
         self._wiring = wiring = kit.pi
         self._fast_until: Micros | None = None
+        self._period, self._silent_hz = wiring.scan_period, DOZING_HZ
         self._closed: set[str] = set()
         factory = cleanup.enter_context(closing(open_factory(wiring.pin_factory, chip)))
         self._scanner = None
@@ -59,7 +71,7 @@ class GpioHal(Hal):
 
     @property
     def poll_period(self) -> Micros:
-        return FAST_PERIOD if self._fast_until else self._wiring.scan_period
+        return FAST_PERIOD if self._fast_until else self._period
 
     def poll(self, now: Micros) -> list[Signal]:
         signals = self._scanner.poll(now) if self._scanner else []
@@ -86,6 +98,11 @@ class GpioHal(Hal):
         for buzzer in self._buzzers:
             buzzer.set_volume(share)
 
+    def set_asleep(self, *, asleep: bool) -> None:
+        self._period = max(self._wiring.scan_period, ASLEEP_PERIOD if asleep else 0)
+        self._silent_hz = ASLEEP_HZ if asleep else DOZING_HZ
+        self._scan_fast(self._fast_until)
+
     def close(self) -> None:
         self._cleanup.close()
 
@@ -97,7 +114,7 @@ class GpioHal(Hal):
     def _scan_fast(self, until: Micros | None) -> None:
         self._fast_until = until
         for buzzer in self._buzzers:
-            buzzer.stand_by(ready=bool(until))
+            buzzer.stand_by(READY_HZ if until else self._silent_hz)
 
 
 def open_gpio(kit: Kit, pause: Callable[[Micros], None] = spin) -> Hal:

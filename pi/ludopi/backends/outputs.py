@@ -18,7 +18,7 @@ DIMMING_HZ, DARK_HZ = 200, 50
 # lgpio's PWM thread sleeps for 20 ms when it has nothing to do, and can't be woken. So a silent
 # buzzer keeps running at no duty, and a new note or rate starts within one period. The slow rate
 # changes to the fast one within the default debounce.
-DOZING_HZ, READY_HZ = 250, 2000
+ASLEEP_HZ, DOZING_HZ, READY_HZ = 25, 250, 2000
 
 _pwms_begun = count(1)
 
@@ -99,8 +99,8 @@ class Buzzer(PinOutput):
         self._duty = round(duty_for(share), 2)  # For lgpio, gpiozero would cut it to a percent.
         self.write(self._pitch)
 
-    def stand_by(self, *, ready: bool) -> None:
-        self._silent_hz = READY_HZ if ready else DOZING_HZ
+    def stand_by(self, hertz: int) -> None:
+        self._silent_hz = hertz
         if not self._pitch:
             self._pin.frequency = self._silent_hz
 

@@ -42,6 +42,10 @@ class Store(ABC):
     def save(self, game: str, saved: Saved) -> None:
         """Keep this, without making the caller wait."""
 
+    def has_lost(self, game: str) -> bool:
+        """Whether `resume` found a save, and had to do without it."""
+        return False
+
     def safeguard(self, game: str, saved: Saved) -> Callable[[], bool]:
         """Save, so that nothing older can come back. The result says when to stop waiting."""
         self.save(game, saved)
@@ -107,6 +111,7 @@ class Daemon:
         self._held_swings: dict[Table, Callable[[], bool]] = {}  # Whether each may go.
         self._now: Micros = 0  # Of the last poll.
         self._switches_at: Micros = NEVER
+        self._is_asleep = False
 
     @property
     def is_switching(self) -> bool:
@@ -135,13 +140,14 @@ class Daemon:
         finally:
             self.stop(max(self._now, min(clock.now(), self.deadline - 1)))
 
-    def start(self, now: Micros, *, quietly: bool = False) -> None:
+    def start(self, now: Micros, *, idle: Micros | None = None) -> None:
+        """With `idle`, it starts quietly, as if it had been on and unused for that long."""
         starting = self._resume_free_tables()
         self._now, signals = now, self._hal.poll(now)
         self._chatter.start(signals)
         for signal in signals:
             self._note_fault(signal)
-        self._power_on(now, starting, signals, quietly=quietly)
+        self._power_on(now, starting, signals, idle)
         self._catch_up(now)
 
     def run(self, clock: Clock, until: Micros = NEVER) -> None:
@@ -206,12 +212,18 @@ class Daemon:
         return free
 
     def _power_on(
-        self, now: Micros, tables: list[Table], signals: Sequence[Signal], *, quietly: bool = False
+        self,
+        now: Micros,
+        tables: list[Table],
+        signals: Sequence[Signal],
+        idle: Micros | None = None,
     ) -> None:
         self._playing += tables
         for table in tables:
             own = [signal for signal in signals if self._concerns(table, signal)]
-            self._feed(now, table, PowerOn(own, self._saved.get(table.name), quietly))
+            saved = self._saved.get(table.name)
+            save_lost = saved is None and self._store.has_lost(table.name)
+            self._feed(now, table, PowerOn(own, saved, idle is not None, idle or 0, save_lost))
 
     def _is_fresh(self, signal: Signal) -> bool:
         return isinstance(signal, Edge) and not any(
@@ -284,15 +296,22 @@ class Daemon:
             for name, value in reaction.outputs:
                 self._hal.write(name, value)
             self._hal.flush()
+        if table.is_asleep != self._is_asleep:
+            self._let_hal_doze()
         if reaction.worth_saving:
             self._save(table, before_swing=reaction.holds_swing)
         for hook in self._on_reaction:
             hook(now, table, cause, reaction)
         return reaction
 
+    def _let_hal_doze(self) -> None:
+        if (asleep := all(table.is_asleep for table in self._playing)) != self._is_asleep:
+            self._is_asleep = asleep
+            self._hal.set_asleep(asleep=asleep)
+
     def _save(self, table: Table, *, before_swing: bool) -> None:
         saved = table.game.save()
-        if not table.game.swing:
+        if not (swing := table.game.swing) or swing.is_check:
             self._held_swings.pop(table, None)
         if before_swing:
             self._held_swings[table] = self._store.safeguard(table.name, saved)

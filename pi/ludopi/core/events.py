@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Literal, dataclass_transform, get_args
 
 FaultReason = Literal[
     "stuck",
+    "dead",
     "chatter",
     "unplugged",
     "silent",

@@ -118,6 +118,17 @@ class Game(ABC):
     def restore(self, saved: Saved) -> None:
         """Before the start: take up a saved game, or raise UnusableSave and change nothing."""
 
+    def lose_save(self) -> None:  # noqa: B027
+        """Before the start: there was a saved game, but it had to be set aside."""
+
+    def wake(self) -> None:  # noqa: B027
+        """The table has been off or asleep, so anything may have been moved by hand."""
+
+    @property
+    def busy_until(self) -> Micros:
+        """The table counts this as a move, and stays awake for it."""
+        return 0
+
     @abstractmethod
     def start(self, now: Micros, closed: Set[str]) -> Answer: ...
 

@@ -66,6 +66,9 @@ class Hal(ABC):
     def set_volume(self, share: float) -> None:  # noqa: B027  # A backend may have no say in it.
         """How loud its buzzers are from now on, from 0 (silent) to 1."""
 
+    def set_asleep(self, *, asleep: bool) -> None:  # noqa: B027
+        """While nobody plays, it may read the switches less often."""
+
     def parts_behind(self, part: str) -> Collection[str]:
         """The switches and outputs that are lost when this part has a fault."""
         return (part,)

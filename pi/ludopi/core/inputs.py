@@ -1,11 +1,11 @@
-"""From raw contacts to inputs: mute chatter, ignore bounce, and recognise a shake."""
+"""From raw signals to inputs: mute chatter and loose cables, ignore bounce, recognise a shake."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Collection, Iterable, Iterator, Set
 from typing import NamedTuple
 
 from ludopi.core.events import Fault, Recovered
 from ludopi.core.game import Input, Tilt
-from ludopi.core.hal import Edge, Signal
+from ludopi.core.hal import BACKEND_PARTS, Edge, Signal
 from ludopi.settings import Settings, duration_setting, whole_setting
 from ludopi.units import MINUTE, MS, NEVER, SECOND, Micros
 
@@ -93,13 +93,56 @@ class Chatter:
         self.deadline = min(self._muted_until.values())
 
 
+FREE_DROPS, FIRST_WAIT = 2, 2 * SECOND
+
+
+class Cables:
+    """One that keeps dropping out stays one fault, until it has held for a while."""
+
+    def __init__(self) -> None:
+        self.deadline: Micros = NEVER
+        self._off: set[str] = set()
+        self._drops: dict[str, int] = {}  # Each within a minute of its coming back.
+        self._back_at: dict[str, Micros] = {}  # For one that is off, when that will be told.
+
+    def is_at_rest(self, now: Micros) -> bool:
+        return not self._off and all(now >= at + LONGEST_REST for at in self._back_at.values())
+
+    def filter(self, now: Micros, trouble: Fault | Recovered) -> list[Fault | Recovered]:
+        part = trouble.part
+        if part not in BACKEND_PARTS:
+            return [trouble]
+        if part not in self._off:
+            if isinstance(trouble, Fault):
+                is_relapse = now < self._back_at.pop(part, -NEVER) + LONGEST_REST
+                self._drops[part] = self._drops[part] + 1 if is_relapse else 1
+                self._off.add(part)
+            return [trouble]
+        too_many = self._drops[part] - FREE_DROPS
+        if isinstance(trouble, Fault):
+            self._back_at.pop(part, None)
+            return self.due(now) if too_many > 0 else [trouble]
+        wait = FIRST_WAIT << min(too_many - 1, 10) if too_many > 0 else 0
+        self._back_at[part] = now + min(wait, LONGEST_REST)
+        return self.due(now)
+
+    def due(self, now: Micros) -> list[Fault | Recovered]:
+        back = sorted(part for part in self._off if now >= self._back_at.get(part, NEVER))
+        self._off.difference_update(back)
+        self.deadline = min((self._back_at.get(part, NEVER) for part in self._off), default=NEVER)
+        return [Recovered(part) for part in back]
+
+
 DEBOUNCE = duration_setting("input.debounce", 4 * MS, 0, SECOND)
 
 
 class Debouncer:
     """It delays and never discards, so a switch's last state always gets through."""
 
-    def __init__(self, hold: Micros) -> None:
+    def __init__(
+        self, hold: Micros, reeds: Collection[str] = (), buttons: Collection[str] = ()
+    ) -> None:
+        self._reeds, self._buttons = reeds, buttons
         self.deadline: Micros = NEVER
         self._hold = hold
         self._closed: set[str] = set()
@@ -128,10 +171,22 @@ class Debouncer:
     def settled(self, now: Micros) -> Iterator[Edge]:
         while self.deadline <= now:
             switch = next(iter(self._changes_at))
-            del self._changes_at[switch]
-            self.deadline = next(iter(self._changes_at.values()), NEVER)
-            self._closed ^= {switch}
-            yield Edge(switch, switch in self._closed)
+            if switch in self._buttons and switch not in self._closed:
+                yield from self._reeds_about_to_close(now)
+            yield self._settle(switch)
+
+    def _reeds_about_to_close(self, now: Micros) -> list[Edge]:
+        """A piece that lands as a button is pressed comes first, whichever of them bounced more."""
+        soon = [name for name, at in self._changes_at.items() if at <= now + self._hold // 2]
+        return [
+            self._settle(name) for name in soon if name in self._reeds and name not in self._closed
+        ]
+
+    def _settle(self, switch: str) -> Edge:
+        del self._changes_at[switch]
+        self.deadline = next(iter(self._changes_at.values()), NEVER)
+        self._closed ^= {switch}
+        return Edge(switch, switch in self._closed)
 
 
 CHANGES = whole_setting("shake.changes", 8, 1, 1000)
@@ -142,43 +197,56 @@ LIMIT = duration_setting("shake.limit", 20 * SECOND, SECOND, 10 * MINUTE)
 SHAKE_SETTINGS = (CHANGES, BURSTS, BURST, PAUSE, LIMIT)
 
 
+# A pawn that is banged down jogs the ball: it leaves its contacts, and is back almost at once.
+KNOCKS_IN_A_BURST, STILL_AROUND_KNOCK = 5, 150 * MS
+
+
 class ShakeDetector:
     def __init__(self, switch: str, settings: Settings) -> None:
         self.switch = switch
         self.deadline: Micros = NEVER
         self._settings = settings
+        self._longest_knock = settings[BURST] // KNOCKS_IN_A_BURST
         self._began_at: Micros = 0
+        self._changed_at: Micros = -NEVER
         self._burst_ends_at: Micros = 0
         self._changes = self._bursts = 0
+        self._knock: list[Micros] = []  # Changes that don't count, if they prove to be a knock.
         self._faulty = self._muted = False
 
     def change(self, now: Micros) -> Iterator[Input]:
         if self._muted:
             return
-        self.deadline = now + self._settings[PAUSE]
+        stillness, self._changed_at = now - self._changed_at, now
+        is_first, self.deadline = self.deadline == NEVER, now + self._settings[PAUSE]
         if self._faulty:
             return
-        self._changes += 1
-        if self._changes == 1:
-            self._began_at = now
-            self._begin_burst(now)
+        if is_first:
             yield Tilt.TOUCHED
-        elif now - self._began_at >= self._settings[LIMIT]:
-            yield from self._give_up()
-        elif now > self._burst_ends_at:
-            self._begin_burst(now)
-            yield Tilt.RATTLING
+        if is_first or stillness >= STILL_AROUND_KNOCK:
+            self._knock = [now]
+        elif self._knock and now <= self._knock[0] + self._longest_knock:
+            self._knock.append(now)
+        else:
+            yield from self._count([*self._knock, now])
+        if len(self._knock) % 2:
+            self.deadline = min(self.deadline, self._knock[0] + self._longest_knock + 1)
 
     def tick(self, now: Micros) -> Iterator[Input]:
         if now < self.deadline:
             return
+        if len(self._knock) % 2:  # The ball hasn't come back.
+            self.deadline = self._changed_at + self._settings[PAUSE]
+            yield from self._count(self._knock)
+            if now < self.deadline:
+                return
         if self._faulty:
             yield Recovered(self.switch)
         elif self._changes >= self._settings[CHANGES] and self._bursts >= self._settings[BURSTS]:
             yield Tilt.SHAKEN
         else:
             yield Tilt.SETTLED
-        self.deadline = NEVER
+        self.deadline, self._knock = NEVER, []
         self._changes = self._bursts = 0
         self._faulty = False
 
@@ -186,10 +254,23 @@ class ShakeDetector:
         """The daemon has muted the switch, or heard it rest. Its chatter is still one fault."""
         self._muted = muted
         if muted:
-            self.deadline = NEVER
+            self.deadline, self._knock = NEVER, []
             yield from self._give_up()
         elif self._faulty:
             self.deadline = now
+
+    def _count(self, changes: Iterable[Micros]) -> Iterator[Input]:
+        self._knock = []
+        for moment in changes:
+            self._changes += 1
+            if self._changes == 1:
+                self._began_at = moment
+                self._begin_burst(moment)
+            elif moment - self._began_at >= self._settings[LIMIT]:
+                yield from self._give_up()
+            elif moment > self._burst_ends_at:
+                self._begin_burst(moment)
+                yield Tilt.RATTLING
 
     def _give_up(self) -> Iterator[Input]:
         if not self._faulty:

@@ -10,16 +10,19 @@ from ludopi.core.events import Event, Fault, Recovered
 from ludopi.core.game import Arrived, Chance, Command, GameSpec, Input, Saved
 from ludopi.core.guard import Guard
 from ludopi.core.hal import Edge, Lag, Output, Signal
-from ludopi.core.inputs import DEBOUNCE, SHAKE_SETTINGS, Debouncer, ShakeDetector
+from ludopi.core.inputs import DEBOUNCE, SHAKE_SETTINGS, Cables, Debouncer, ShakeDetector
+from ludopi.parts import kinds
 from ludopi.parts.servo import Servo, Swing
 from ludopi.settings import Setting, Settings
-from ludopi.units import NEVER, Micros
+from ludopi.units import MINUTE, NEVER, Micros
 
 
 class PowerOn(NamedTuple):
     signals: Sequence[Signal]
     saved: Saved | None  # What its game has taken up.
     quietly: bool = False  # With no greeting, as if it had been on all along.
+    idle: Micros = 0  # How long nobody has played, for a quiet start.
+    save_lost: bool = False  # There was a save, and it had to be set aside.
 
 
 class Trigger(Enum):
@@ -77,6 +80,7 @@ class Reaction(NamedTuple):
 
 
 NO_REACTION = Reaction(())
+AWAKE_FOR: Micros = 15 * MINUTE  # After the last move. Asleep, it has all its outputs off.
 
 
 def default_settings(*specs: GameSpec) -> Settings:
@@ -99,7 +103,11 @@ class Table:
         self.name = spec.game
         self.parts = spec.parts
         self.deadline: Micros = NEVER
-        self._debouncer = Debouncer(settings[DEBOUNCE])
+        self.is_asleep = False
+        self._sleeps_at: Micros = AWAKE_FOR
+        self._cables = Cables()
+        buttons = {name for name in spec.switches if spec.switch_kind(name) is kinds.BUTTON}
+        self._debouncer = Debouncer(settings[DEBOUNCE], spec.reeds, buttons)
         self._shake = ShakeDetector(spec.tilt_switch or "", settings)
         self._chance = LoggedChance(chance)
         self.game = spec.new_game(settings, self._chance, servos)
@@ -128,7 +136,7 @@ class Table:
             case Trigger.DUE | Stall():
                 return self._play(now, self._answer(now))
             case Fault() | Recovered():
-                return self._play(now, self._answer(now, (cause,)))
+                return self._play(now, self._answer(now, self._cables.filter(now, cause)))
             case Lag(servo):
                 self._guard.servos.wait_for(now, servo)
                 return self.react(now, Trigger.DUE)
@@ -137,30 +145,56 @@ class Table:
                 return self.react(now, Trigger.DUE)
             case Trigger.STOP:
                 return Reaction(self._guard.changes(now, wanted={}))
-            case PowerOn(signals, _, quietly):
-                greeting = self._start(now, signals)
-                return self._play(now, () if quietly else greeting)
+            case PowerOn():
+                greeting = self._start(now, cause)
+                return self._play(now, () if cause.quietly else greeting)
             case Command():
+                self._stir(now)
                 self._game_deadline = now  # It obeys as it is now, not as it was when last asked.
                 answer = [*self._answer(now), *self.game.on_command(now, cause)]
                 return self._play(now, answer)._replace(worth_saving=True)
+
+    def idle_for(self, now: Micros) -> Micros:
+        return AWAKE_FOR if self.is_asleep else AWAKE_FOR - (self._sleeps_at - now)
 
     def is_at_rest(self, now: Micros) -> bool:
         """Whether a new table, started quietly from the save now, would go on just as this will."""
         return (
             now < self.deadline
             and self._debouncer.deadline == self._shake.deadline == NEVER
+            and self._cables.is_at_rest(now)
             and self._effects.is_at_rest(now)
             and self._guard.is_at_rest(now)
             and self.game.is_at_rest
         )
 
-    def _start(self, now: Micros, signals: Sequence[Signal]) -> list[Event | Cue]:
+    def _start(self, now: Micros, start: PowerOn) -> list[Event | Cue]:
         """Switches that are closed at power-on were found so: nobody has just closed them."""
+        signals, self._sleeps_at = start.signals, now - start.idle + AWAKE_FOR
         closed = {signal.switch for signal in signals if isinstance(signal, Edge) and signal.closed}
         self._debouncer.start(closed)
-        troubles = [signal for signal in signals if isinstance(signal, Fault | Recovered)]
+        troubles = [
+            trouble
+            for signal in signals
+            if isinstance(signal, Fault | Recovered)
+            for trouble in self._cables.filter(now, signal)
+        ]
+        if start.save_lost:
+            self.game.lose_save()
+        if not start.quietly:
+            self.game.wake()
         return [*self.game.start(now, closed - {self._shake.switch}), *self._answer(now, troubles)]
+
+    def _stir(self, now: Micros) -> None:
+        self._sleeps_at = now + AWAKE_FOR
+        if self.is_asleep:
+            self.is_asleep = False
+            self.game.wake()
+
+    def _doze(self, now: Micros) -> None:
+        self._sleeps_at = self.game.busy_until + AWAKE_FOR
+        if now >= self._sleeps_at or not self.game.busy_until:
+            self.is_asleep, self._sleeps_at = True, NEVER
 
     def _answer(
         self, now: Micros, troubles: Sequence[Fault | Recovered] = (), edges: Sequence[Edge] = ()
@@ -178,7 +212,9 @@ class Table:
         shake, servos = self._shake, self._guard.servos
         if now >= shake.deadline:
             yield from shake.tick(now)
-        for trouble in troubles:
+        for trouble in (
+            (*troubles, *self._cables.due(now)) if now >= self._cables.deadline else troubles
+        ):
             if trouble.part == shake.switch:
                 yield from shake.mute(now, muted=isinstance(trouble, Fault))
             else:
@@ -188,6 +224,7 @@ class Table:
         if now >= servos.deadline and servos.has_just_finished(now, self.game.swing):
             yield Arrived()
         for edge in edges or self._debouncer.settled(now):
+            self._stir(now)
             if edge.switch == shake.switch:
                 yield from shake.change(now)
             else:
@@ -203,19 +240,34 @@ class Table:
             else:
                 events.append(item)
         swing_before, self._swing = self._swing, game.swing
-        swing = self._swing if self._swing is self._saved_swing else None
+        swung = self._swing is not swing_before and any(
+            map(_is_a_turn, (self._swing, swing_before))
+        )
+        swing = self._swing
+        if swing and swing is not self._saved_swing and not swing.is_check:
+            swing = None
         outputs: Sequence[Output] = ()
-        if jingles:
+        if now >= self._sleeps_at:
+            self._doze(now)
+        if jingles and not self.is_asleep:
             effects.play(now, jingles)
-        effects.hold(now, game.standing_cues())
+        effects.hold(now, () if self.is_asleep else game.standing_cues())
         if now >= effects.deadline or now >= guard.deadline or swing is not guard.servos.swing:
             outputs = guard.changes(now, effects.values(now), swing, alarm=effects.is_alarm)
         self._game_deadline = game.deadline
-        self._inputs_deadline = min(self._debouncer.deadline, self._shake.deadline, guard.deadline)
-        soonest = min(self._inputs_deadline, self._game_deadline, effects.deadline)
+        self._inputs_deadline = min(
+            self._debouncer.deadline, self._shake.deadline, self._cables.deadline, guard.deadline
+        )
+        soonest = min(self._inputs_deadline, self._game_deadline, effects.deadline, self._sleeps_at)
         self.deadline = soonest if soonest > now else now
-        swung = self._swing is not swing_before
         draws = self._chance.take_draws() if self._chance.draws else ()
         if not (outputs or events or draws or swung):
             return NO_REACTION
-        return Reaction(outputs, events, draws, bool(events) or swung, swung and bool(self._swing))
+        return Reaction(
+            outputs, events, draws, bool(events) or swung, swung and _is_a_turn(self._swing)
+        )
+
+
+def _is_a_turn(swing: Swing | None) -> bool:
+    """A check changes nothing that a save holds, so it needs none."""
+    return swing is not None and not swing.is_check

@@ -53,6 +53,8 @@ class Swing:
     servo: str
     start: float | None
     end: float
+    is_blind: bool = False  # A hand may have turned it since the guard last did.
+    is_check: bool = False  # It should be at the end already, so no save need know of this.
 
 
 class Servos:
@@ -119,7 +121,7 @@ class Servos:
         if not swing:
             return
         lowest, *_, highest = self._calibration[swing.servo].positions
-        start = self._left_at.get(swing.servo, swing.start)
+        start = None if swing.is_blind else self._left_at.get(swing.servo, swing.start)
         end = min(max(lowest, swing.end), highest)
         self._is_blind = start is None
         if start is None:  # From nobody knows where, there is no easing.

@@ -19,8 +19,10 @@ from ludopi.processes import describe_process, processes_holding
 from ludopi.store import durable, save_file
 
 PATIENCE = 5.0  # Seconds to wait for a slow disk, where waiting is allowed at all.
+FIRST_RETRY, LONGEST_RETRY = 1.0, 30.0  # Seconds until a save that failed is tried again.
 
 
+LOCK = "lock"
 PAGE = "page/"  # Before the name of what the page saves. No game's name has a slash.
 # Each with a key that it always has.
 PAGES_FILES = {"family": "real_dice", "link": "secret", "pieces": "closed"}
@@ -37,9 +39,13 @@ class DirectoryStore(Store):
         self._warn = warn
         self._warned = threading.Lock()  # Taken once, by whichever thread fails first.
         self._lock = ExitStack()
+        self._locked: os.stat_result | None = None  # The lock's file.
+        self._lost: set[str] = set()
+        self._known: dict[str, Saved] = {}  # What the directory should hold.
+        self._retry: threading.Timer | None = None
+        self._retry_after = FIRST_RETRY
         try:
-            durable.make_directory(self.directory)
-            self._lock.enter_context(lock_directory(self.directory))
+            self._take_directory()
             self._move_games_aside()
         except (FileExistsError, NotADirectoryError):
             raise BadInput(f"{directory} is not a directory. Give --state a directory.") from None
@@ -60,14 +66,18 @@ class DirectoryStore(Store):
             saved = save_file.read(path)
         except UnusableSave as reason:  # Even a newer format's number may be a flipped bit.
             previous = _restores(_previous(path), restore)
-            self._set_aside(path, reason, to_previous=previous)
+            self._set_aside(game, reason, to_previous=previous)
             return previous
         try:
             restore(saved)
         except UnusableSave as reason:
-            self._set_aside(path, reason, to_previous=False)
+            self._set_aside(game, reason, to_previous=False)
             return False
+        self._known[game] = saved
         return True
+
+    def has_lost(self, game: str) -> bool:
+        return game in self._lost
 
     def save(self, game: str, saved: Saved) -> None:
         self._queue(game, saved, None)
@@ -81,14 +91,18 @@ class DirectoryStore(Store):
             self._writer.finish(PATIENCE)
 
     def close(self) -> None:
+        if self.may_write:
+            self._writer.submit(self._write_all)  # A last try for what has failed so far.
         self._writer.close(PATIENCE)
+        if self._retry:
+            self._retry.cancel()
         self._lock.close()
 
     def warn_once(self, why: str | None) -> None:
         if self._warned.acquire(blocking=False):
             self._warn(
-                f"can't save in {self.directory} ({why}). Play goes on, but won't "
-                "outlive a power cut. Give --state a writable directory with room in it."
+                f"can't save in {self.directory} ({why}). Play goes on, but won't outlive "
+                "a power cut for now. Give --state a writable directory with room in it."
             )
 
     def _path_of(self, game: str) -> Path:
@@ -112,23 +126,67 @@ class DirectoryStore(Store):
         if self.may_write:
             with self._unwritten_lock:
                 _, awaited = self._unwritten.get(game, (None, None))
-                self._unwritten[game] = saved, done or awaited
+                self._unwritten[game], self._known[game] = (saved, done or awaited), saved
             self._writer.submit(self._write_all)
 
+    def _take_directory(self) -> None:
+        durable.make_directory(self.directory)
+        self._lock.close()
+        self._locked = None
+        self._lock.enter_context(lock_directory(self.directory))
+        self._locked = (self.directory / LOCK).stat()
+
+    def _keep_directory(self) -> None:
+        """If it has been removed, make it again, and put every save back."""
+        with suppress(FileNotFoundError):
+            if self._locked and os.path.samestat(self._locked, (self.directory / LOCK).stat()):
+                return
+        self._take_directory()
+        with self._unwritten_lock:
+            every = {game: (saved, None) for game, saved in self._known.items()}
+            self._unwritten = {**every, **self._unwritten}
+
     def _write_all(self) -> None:
-        for game in list(self._unwritten):
+        self._writing_since = time.monotonic()
+        try:
+            self._keep_directory()
+        except (OSError, Unavailable) as error:
+            self.warn_once(error.strerror if isinstance(error, OSError) else "it is in use")
+            failed = list(self._unwritten)
+        else:
+            failed = [game for game in list(self._unwritten) if not self._write(game)]
+        self._writing_since = None
+        for game in failed:
+            self._stop_waiting_for(game)
+        if self._retry:
+            self._retry.cancel()
+        if failed:
+            self._retry = threading.Timer(self._retry_after, self._writer.submit, [self._write_all])
+            self._retry.daemon = True
+            self._retry.start()
+        self._retry_after = min(2 * self._retry_after, LONGEST_RETRY) if failed else FIRST_RETRY
+
+    def _write(self, game: str) -> bool:
+        """One that fails stays in the queue."""
+        with self._unwritten_lock:
+            saved, done = queued = self._unwritten.pop(game)
+        path, self._writing_since = self._path_of(game), time.monotonic()
+        try:
+            for _ in range(2 if done else 1):  # Then even the one before is this one.
+                durable.replace(path, save_file.encode(saved), keep_as=_previous(path))
+        except OSError as error:
+            self.warn_once(error.strerror)
             with self._unwritten_lock:
-                saved, done = self._unwritten.pop(game)
-            path, self._writing_since = self._path_of(game), time.monotonic()
-            try:
-                for _ in range(2 if done else 1):  # Then even the one before is this one.
-                    durable.replace(path, save_file.encode(saved), keep_as=_previous(path))
-            except OSError as error:
-                self.warn_once(error.strerror)
-            finally:
-                self._writing_since = None
-                if done:
-                    done.set()
+                self._unwritten.setdefault(game, queued)
+            return False
+        finally:
+            if done:
+                done.set()
+        return True
+
+    def _stop_waiting_for(self, game: str) -> None:
+        if done := self._unwritten[game][1]:
+            done.set()
 
     def _hangs(self) -> bool:
         since = self._writing_since
@@ -136,7 +194,10 @@ class DirectoryStore(Store):
             self.warn_once("the disk doesn't answer")
         return hangs
 
-    def _set_aside(self, path: Path, reason: UnusableSave, *, to_previous: bool) -> None:
+    def _set_aside(self, game: str, reason: UnusableSave, *, to_previous: bool) -> None:
+        path = self._path_of(game)
+        if not to_previous:
+            self._lost.add(game)
         if not self.may_write:
             return
         try:
@@ -195,13 +256,21 @@ def _is_newer(path: Path) -> bool:
 @contextmanager
 def lock_directory(directory: Path) -> Iterator[None]:
     """The system frees the lock however its holder dies."""
-    path = (directory / "lock").resolve()
-    try:
-        with locket.lock_file(path, timeout=0):
-            yield
-    except locket.LockError:
-        holders = map(describe_process, processes_holding(str(path)))
-        raise Unavailable(
-            f"{directory} is in use by {' or '.join(holders) or 'another ludopi'}. "
-            "Stop that one, or give this one another --state."
-        ) from None
+    path = (directory / LOCK).resolve()
+    # If the directory was removed under a daemon, that one still holds the old file.
+    if processes_holding(f"{path} (deleted)"):
+        raise _in_use(directory, f"{path} (deleted)")
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locket.lock_file(path, timeout=0))
+        except locket.LockError:
+            raise _in_use(directory, str(path)) from None
+        yield
+
+
+def _in_use(directory: Path, lock: str) -> Unavailable:
+    holders = " or ".join(map(describe_process, processes_holding(lock)))
+    return Unavailable(
+        f"{directory} is in use by {holders or 'another ludopi'}. "
+        "Stop that one, or give this one another --state."
+    )

@@ -47,7 +47,9 @@ def start_steps(start: PowerOn) -> Iterator[str]:
     if start.saved is not None:
         yield f"saved {_as_json(start.saved)}"
     if start.quietly:
-        yield "midway"
+        yield f"midway {as_milliseconds(start.idle)}" if start.idle else "midway"
+    if start.save_lost:
+        yield "aside"
     yield from map(_signal_step, start.signals)
 
 
@@ -275,7 +277,7 @@ class Recorder(Encoder):
                 self._last_entry = self.last_entry(now)
             closed = (Edge(switch, closed=True) for switch in sorted(self._closed))
             signals: list[Signal] = [*closed, *self._faults.values()]
-            self.begin(now, PowerOn(signals, table.game.save(), quietly=True))
+            self.begin(now, PowerOn(signals, table.game.save(), True, table.idle_for(now)))
 
     def _keep_track(self, cause: Cause) -> None:
         match cause:

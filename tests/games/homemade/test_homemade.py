@@ -305,6 +305,6 @@ class Windy(World):
 def test_a_game_brings_its_own_physics_and_scenario_steps(install, play):
     hook = "def on_close(self, switch): self.tell('saw', what=switch)"
     install(game(hook) + PHYSICS, more="[ludopi.worlds]\nmine = mine:Windy")
-    assert play("game mine\nGust\nwait 1s\nexpect saw what=b").status == 0
+    assert play("game mine\nwait 1s\nGust\nwait 1s\nexpect saw what=b").status == 0
     assert play("game mine\ngust hard").err.endswith("Write: gust\n")
     assert "alarme has no step gust" in play("game alarme\ngust").err

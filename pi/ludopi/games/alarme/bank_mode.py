@@ -17,7 +17,7 @@ from ludopi.games.alarme.sensing import LIFT, BurglarTracker, Ingot, Race, RingT
 from ludopi.settings import Settings
 from ludopi.units import NEVER, SECOND, Micros
 
-INSISTENT_SHAKES = 3
+INSISTENT_SHAKES, MOST_SHAKES = 3, 6
 INSISTENT_WITHIN = 60 * SECOND
 
 
@@ -46,7 +46,7 @@ class BankMode(Game):
         self._draw_after = draw_after
         self._facing_safe = frozenset(map(switch_under, bank.facing_safe))
         self._hot: frozenset[str] = frozenset()
-        self._floor = BurglarTracker()
+        self._floor = BurglarTracker(bank.grid)
         self._ingot = Ingot()
         self._ring_timers = RingTimers(REST_BEFORE_RINGING[settings[TRIGGER]])
         self.race: Race | None = None
@@ -56,7 +56,7 @@ class BankMode(Game):
         self._tilting = self._shaking = False
         self._touched_at: Micros = 0
         self.occupied_when_touched = False
-        self._refused_shakes: deque[Micros] = deque(maxlen=INSISTENT_SHAKES)
+        self._refused_shakes: deque[Micros] = deque(maxlen=MOST_SHAKES)
         self._out_of_order: set[str] = set()
 
     def save(self) -> Saved:
@@ -209,31 +209,32 @@ class BankMode(Game):
         if tilt is Tilt.TOUCHED:
             self._touched_at = now
             self.occupied_when_touched = bool(self._floor.taken)
-        elif tilt is Tilt.SHAKEN:
+        elif any(at < self._touched_at for at in self._floor.standing(now).values()):
+            self.occupied_when_touched |= bool(self._floor.taken)  # Its reed had only dropped out.
+        if tilt is Tilt.SHAKEN:
             yield from self._judge_shake()
 
     def _judge_shake(self) -> Answer:
         if self.occupied_when_touched:
-            self._refused_shakes.append(self._touched_at)
+            shakes = self._refused_shakes
+            if shakes and self._touched_at - shakes[-1] > INSISTENT_WITHIN:
+                shakes.clear()
+            shakes.append(self._touched_at)
             if not self._family_insists():
                 yield Refused(BANK_NOT_EMPTY)
                 yield cues.REFUSED
                 return
-            (switch,) = self._floor.taken
-            self._floor.give_up_on(switch)
-            yield Fault(switch, "stuck")
+            for switch in self._floor.give_up_on_all():
+                yield Fault(switch, "stuck")
             yield cues.FAULT
         yield from self.new_game(BY_SHAKE)
 
     def _family_insists(self) -> bool:
-        """A12: they shake again and again, so the one burglar that we see isn't there."""
-        first, last = self._refused_shakes[0], self._refused_shakes[-1]
-        return (
-            len(self._refused_shakes) == INSISTENT_SHAKES
-            and last - first <= INSISTENT_WITHIN
-            and len(self._floor.taken) == 1
-            and self._floor.changed_at <= first
-        )
+        """A12: they shake again and again, so the burglars that we see aren't there."""
+        shakes = [at for at in self._refused_shakes if at >= self._floor.changed_at]
+        quick = sum(self._touched_at - at <= INSISTENT_WITHIN for at in shakes)
+        is_alone = len(self._floor.taken) == 1
+        return (is_alone and quick >= INSISTENT_SHAKES) or len(shakes) == MOST_SHAKES
 
 
 class SavedBank(NamedTuple):

@@ -147,7 +147,7 @@ class RefereedMode(RingWatcher):
             case _:
                 raise Refusal(BAD_COMMAND)
 
-    # As the bank's witness.
+    # As the bank's RingWatcher.
 
     def see_quiet(self, switch: str) -> None:
         if self._referee.city.places[switch].kind == FLOOR and not self._is_over:

@@ -1,6 +1,6 @@
 """What the reeds mean over time: burglars who stand and ring, the race, and the ingot."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 
 from ludopi.core.effects import Cue
 from ludopi.core.events import Refused
@@ -8,17 +8,25 @@ from ludopi.core.game import Answer
 from ludopi.games.alarme import cues
 from ludopi.games.alarme.board import COUNT_AFTER, RACE, SIREN
 from ludopi.games.alarme.events import NOBODY_FACES_SAFE, Alarm, Caught, Chase, Hid, Returned
-from ludopi.games.alarme.parts import GREEN, HIDEOUT_SWITCH, RED, YELLOW, square_over
+from ludopi.games.alarme.parts import GREEN, HIDEOUT_SWITCH, RED, YELLOW, square_over, switch_under
+from ludopi.grid import Grid
 from ludopi.settings import Settings
 from ludopi.units import MS, NEVER, Micros
 
 LIFT: Micros = 300 * MS  # A piece that is off its reed for less has only wobbled.
+DROPOUT: Micros = 35 * MS  # A weak magnet lets its reed go for less.
+SLIDE: Micros = 410 * MS  # A sliding pawn closes two reeds for less.
 
 
 class BurglarTracker:
     """The switches under the squares and the hideouts."""
 
-    def __init__(self) -> None:
+    def __init__(self, grid: Grid) -> None:
+        self._beside = {
+            switch_under(square): set(map(switch_under, grid.neighbours(square)))
+            for square in grid.squares
+        }
+        self._came_at: dict[str, Micros] = {}  # A dropout doesn't change it.
         self.taken: set[str] = set()
         self.stuck: set[str] = set()
         self.changed_at: Micros = 0
@@ -29,22 +37,46 @@ class BurglarTracker:
         self.stuck &= closed
         self.taken = set(closed - self.stuck)
         self.changed_at = now
+        self._came_at = dict.fromkeys(self.taken, -NEVER)
 
     def close(self, now: Micros, switch: str) -> bool:
         """Return whether a burglar has newly come, rather than wobbled where he stood."""
         self.taken.add(switch)
         self.changed_at = now
-        return switch not in self._opened_at or now - self._opened_at[switch] >= LIFT
+        away = now - self._opened_at.get(switch, -NEVER)
+        if away >= DROPOUT or switch not in self._came_at:
+            self._came_at[switch] = now
+        return away >= LIFT
 
     def open(self, now: Micros, switch: str) -> None:
+        if switch in self.stuck:
+            self._came_at.pop(switch, None)
         self.taken.discard(switch)
         self.stuck.discard(switch)
         self.changed_at = self._opened_at[switch] = now
         self.wobbles_until = now + LIFT
 
-    def give_up_on(self, switch: str) -> None:
-        self.taken.remove(switch)
-        self.stuck.add(switch)
+    def give_up_on_all(self) -> list[str]:
+        switches = sorted(self.taken)
+        self.stuck |= self.taken
+        self.taken, self._came_at = set(), {}
+        return switches
+
+    def standing(self, now: Micros) -> dict[str, Micros]:
+        """The reeds that are closed, or may only have dropped out, each with when it closed."""
+        self._came_at = {
+            switch: came_at
+            for switch, came_at in self._came_at.items()
+            if switch in self.taken or now < self._opened_at[switch] + DROPOUT
+        }
+        return self._came_at
+
+    def beside(self, switch: str) -> Set[str]:
+        return self._beside.get(switch, frozenset())
+
+    def gone_at(self, switch: str) -> Micros:
+        """When its piece will count as gone, if its reed stays as it is."""
+        return NEVER if switch in self.taken else self._opened_at[switch] + DROPOUT
 
 
 class RingTimers:
@@ -89,6 +121,56 @@ class RingTimers:
         self.deadline = next(iter(self._rings_at.values()), NEVER)
 
 
+class HeadCount:
+    """Rule A7: the burglars who were in the bank when it rang, each counted once."""
+
+    def __init__(self, now: Micros, rung_by: str, floor: BurglarTracker, after: Micros) -> None:
+        self.deadline = now + after
+        self._floor = floor
+        self._rung_by = rung_by
+        self._at_ring = {rung_by: now} | floor.standing(now)
+        self._heads: set[str] | None = None
+        self._slides: dict[str, Micros] = {}  # Reeds that a pawn may be leaving, and by when.
+
+    def tick(self, now: Micros, *, quickly: bool) -> int | None:
+        """Their number, once it is known."""
+        if self._heads is None and now < self.deadline:
+            return None
+        standing = self._floor.standing(now)
+        if self._heads is None:
+            self._heads = self._look(standing)
+        self._heads -= self._slides.keys() - standing.keys()
+        # One that is open at the last moment is given the time of a dropout, and no more.
+        self._slides = {
+            switch: until
+            for switch, until in self._slides.items()
+            if switch in standing and (now < until or switch not in self._floor.taken)
+        }
+        if quickly or not self._slides:
+            return len(self._heads)
+        self.deadline = min(
+            until if switch in self._floor.taken else self._floor.gone_at(switch)
+            for switch, until in self._slides.items()
+        )
+        return None
+
+    def _look(self, standing: Mapping[str, Micros]) -> set[str]:
+        at_ring, beside = self._at_ring, self._floor.beside
+        heads = {self._rung_by}
+        newcomers = standing.keys() - at_ring.keys() - beside(self._rung_by)
+        for switch, came_at in at_ring.items():
+            if switch == self._rung_by:
+                continue
+            if standing.get(switch) == came_at:
+                heads.add(switch)
+                ahead = [at_ring[other] for other in beside(switch) & at_ring.keys()]
+                if ahead and max(ahead) >= came_at:
+                    self._slides[switch] = max(ahead) + SLIDE
+            elif slid_to := beside(switch) & newcomers:
+                heads.add(min(slid_to))
+        return heads
+
+
 HIDEOUTS_IN_PLAY = {1: (), 2: (YELLOW,), 3: (GREEN, RED), 4: (GREEN, RED, YELLOW)}  # By burglars.
 
 
@@ -105,8 +187,7 @@ class Race:
         self._burglars = burglars
         self._rung_by = rung_by
         self._floor = floor
-        self._bystanders = floor.taken - {rung_by}
-        self._count_at = now + settings[COUNT_AFTER]
+        self._count = HeadCount(now, rung_by, floor, settings[COUNT_AFTER])
         self._timeout_at = now + settings[RACE]
         self._siren_until = now + settings[SIREN]
         self._lit: dict[str, str] = {}  # Colours, by switch.
@@ -116,7 +197,7 @@ class Race:
     @property
     def deadline(self) -> Micros:
         if not self._counted:
-            return self._count_at
+            return self._count.deadline
         return self._siren_until if self.is_decided else self._timeout_at
 
     @property
@@ -132,8 +213,8 @@ class Race:
             yield cues.HIDDEN[self._lit[switch]]
 
     def tick(self, now: Micros) -> Answer:
-        if not self._counted and now >= self._count_at:
-            yield from self._count_burglars()
+        if not self._counted and (by_reeds := self._count.tick(now, quickly=bool(self._burglars))):
+            yield from self._light_hideouts(self._burglars or min(by_reeds, max(HIDEOUTS_IN_PLAY)))
         if self._counted and not self.is_decided:
             all_hidden = self._lit.keys() <= self._floor.taken | self._floor.stuck
             if all_hidden or now >= self._timeout_at:
@@ -147,10 +228,7 @@ class Race:
             standing.append(lights[colour])
         return standing
 
-    def _count_burglars(self) -> Answer:
-        # By now a sliding pawn has left the second reed that it closed.
-        by_reeds = min(1 + len(self._bystanders & self._floor.taken), max(HIDEOUTS_IN_PLAY))
-        burglars = self._burglars or by_reeds
+    def _light_hideouts(self, burglars: int) -> Answer:
         hideouts = HIDEOUTS_IN_PLAY[burglars]
         self._counted = True
         self._lit = {HIDEOUT_SWITCH[colour]: colour for colour in hideouts}

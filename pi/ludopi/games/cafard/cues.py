@@ -67,6 +67,8 @@ BACK = _sound((C5, 50), (G5, 70))
 UNDONE = _sound((G5, 50), (E5, 50), (C5, 70))
 TURNED = _sound((E5, 40), (A5, 40))
 LIFT = _sound((C5, 90), (G5, 90), (C6, 90), (G6, 180))
+LIFT_AND_PRESS = _sound((C5, 90), (G5, 90), (C6, 90), (G6, 180), (REST, 120), *_beeps(G6, 2))
+STRAIGHTENING = _sound(*[(C5, 90), (E5, 90)] * 3, (G5, 240))
 LOWER = _sound((G6, 90), (C6, 90), (G5, 90), (C5, 180))
 ATE = _sound(*[(G5, 80), (C6, 80)] * 3, (E6, 240), motor=track(*[(1, 160), (0, 80)] * 3))
 BLANK = _sound((E5, 100), (REST, 40), (E6, 200))
@@ -78,7 +80,17 @@ WON = _sound(
 )
 WRONG_BUTTON = _sound((G3, 160), (REST, 80), (G3, 160))
 WRONG_SQUARE = _sound((G3, 450))
-FAULT = _sound(*[(G6, 100), (C4, 100), (REST, 100)] * 3)
+HIGH_LOW = [(G6, 100), (C4, 100), (REST, 100)] * 3
+FAULT = _sound(*HIGH_LOW)
+# In front, since the press that names a broken part has a sound of its own.
+DEAD_PLACE = {
+    place: Cue(Layer.FRONT, {BUZZER: track(*HIGH_LOW), LIGHT[place]: FLICKER * 8})
+    for place in PLACES
+}
+BROKEN_BUTTON = Cue(
+    Layer.FRONT,
+    {BUZZER: track(*HIGH_LOW, (C5, 1000)), **{LIGHT[kind]: FLICKER * 8 for kind in KINDS}},
+)
 
 # Repeated while they hold. Of those on one layer, the later one has the light.
 

@@ -78,10 +78,26 @@ class Unseen(Event):
 
 class Lift(Event):
     utensil: str
+    unseen: bool | None = None  # No reed has the bug, so a button must say that it is lifted.
 
 
 class Lower(Event):
     """The bug may go back."""
+
+
+class Straightening(Event):
+    """Every utensil is driven to its place, since nobody knows where they are."""
+
+    by: str
+
+
+BY_START, BY_FAMILY = STRAIGHTENING_BY = ("start", "family")
+
+
+class StandIn(Event):
+    """This button is broken, and a long press of a utensil's button takes its place."""
+
+    button: str
 
 
 class Turned(Event):

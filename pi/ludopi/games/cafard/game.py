@@ -1,6 +1,6 @@
 """The kitchen: reeds, buttons and commands go to the rules, and their orders to the servos."""
 
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 
 from ludopi.core.effects import Cue
 from ludopi.core.events import Fault, Recovered, Refused
@@ -22,8 +22,17 @@ from ludopi.core.game import (
 from ludopi.core.hal import Edge
 from ludopi.games.cafard import cues
 from ludopi.games.cafard.board import GRID, Kitchen
+from ludopi.games.cafard.buttons import PARTNER, Buttons, Gesture, Hold, Insistence, Press
 from ludopi.games.cafard.cutlery import Cutlery, Lifts
-from ludopi.games.cafard.events import Dealt, Resumed, Why
+from ludopi.games.cafard.events import (
+    BY_FAMILY,
+    BY_START,
+    Dealt,
+    Resumed,
+    StandIn,
+    Straightening,
+    Why,
+)
 from ludopi.games.cafard.hunt import Hunt
 from ludopi.games.cafard.match import Lineup, Match, SavedKitchen
 from ludopi.games.cafard.menu_rules import Classic, Simultaneous
@@ -41,6 +50,7 @@ from ludopi.games.cafard.parts import (
     PLAYERS,
     ROLL,
     SIMULTANEOUS,
+    STRAIGHTEN,
     TURN,
     UNDO,
     VARIANT,
@@ -49,13 +59,14 @@ from ludopi.games.cafard.parts import (
     switch_under,
 )
 from ludopi.games.cafard.rules import Dice, Equipment, Rules
-from ludopi.games.cafard.sensing import BugTracker, Buttons, Landing
+from ludopi.games.cafard.sensing import BugTracker, Landing
 from ludopi.games.cafard.view import view_of
 from ludopi.parts.servo import Servo, Swing
 from ludopi.settings import Settings
 from ludopi.text.parse import fold
-from ludopi.units import MS, NEVER, Micros
+from ludopi.units import MS, NEVER, SECOND, Micros
 
+BELIEVE_GOAL_AFTER: Micros = 30 * SECOND
 RULES: dict[str, type[Rules]] = {CLASSIC: Classic, SIMULTANEOUS: Simultaneous, HUNT: Hunt}
 # C1: what the utensils' buttons choose before the first roll.
 PLAYERS_BY_BUTTON = {"u2": 2, "u3": 3, "u4": 4}
@@ -76,8 +87,10 @@ class CafardGame(Game):
         self._cutlery = Cutlery(kitchen, servos)
         self._dice = Dice(kitchen, settings, chance)
         self._equipment = Equipment(kitchen, settings, self._floor, self._cutlery, self._dice)
-        self._buttons = Buttons()
-        self._lifts = Lifts()
+        self._buttons = Buttons(kitchen.utensils)
+        self._lifts = Lifts(self._floor)
+        self._for_hole, self._for_other_die = Insistence(), Insistence()
+        self._has_lost_save = False
         self._configured = Lineup(settings[PLAYER_COUNT], settings[VARIANT])
         self._configured_at_deal: Lineup | None = None
         self._out_of_order: set[str] = set()
@@ -85,23 +98,41 @@ class CafardGame(Game):
     def save(self) -> Saved:
         angles = {name: (h.aim, h.rests_at) for name, h in self._cutlery.hinges.items()}
         configured = self._configured_at_deal or self._configured
-        stuck = frozenset(self._floor.stuck)
-        return SavedKitchen(self._rules.match, configured, angles, stuck).dump(self._kitchen)
+        return SavedKitchen(
+            self._rules.match,
+            configured,
+            angles,
+            stuck=frozenset(self._floor.stuck),
+            dead=frozenset(self._floor.dead),
+            buttons=self._buttons.broken,
+            unchecked=frozenset(self._cutlery.unchecked),
+        ).dump(self._kitchen)
 
     def restore(self, saved: Saved) -> None:
         memory = SavedKitchen.load(saved, self._kitchen, self._cutlery)
         self._rules = RULES[memory.match.variant](memory.match, self._equipment)
         self._configured_at_deal = memory.configured
-        self._floor.stuck = set(memory.stuck)
+        self._floor.stuck, self._floor.dead = set(memory.stuck), set(memory.dead)
+        self._floor.last_seen = self._rules.last_square
+        self._buttons.broken = dict(memory.buttons)
         for name, hinge in self._cutlery.hinges.items():
             hinge.aim, hinge.rests_at = memory.angles[name]
+            hinge.is_checked = name not in memory.unchecked
+
+    def lose_save(self) -> None:
+        self._has_lost_save = True
+
+    def wake(self) -> None:
+        self._cutlery.doubt()
 
     def start(self, now: Micros, closed: Set[str]) -> Answer:
         names = set(map(short_name, closed))
         self._floor.find(now, names & set(GRID.squares))
-        self._buttons.find(now, names)
+        self._buttons.find(now, names & set(BUTTONS))
         if self._configured_at_deal is None or self._rules.match.won:
             yield from self._deal(self._next_lineup())
+            if self._has_lost_save:
+                yield from self._straighten(BY_START)
             return
         match = self._rules.match
         yield Resumed(
@@ -119,21 +150,20 @@ class CafardGame(Game):
     def on_input(self, now: Micros, gesture: Input) -> Answer:
         match gesture:
             case Edge(switch, closed) if (name := short_name(switch)) in BUTTONS:
-                if self._buttons.is_pressed(now, name, down=closed) and self._dice.hears(name):
-                    yield from _or_refused(self._press(now, name), cues.WRONG_BUTTON)
+                yield from self._on_buttons(now, self._buttons.change(now, name, down=closed))
             case Edge(switch, closed):
                 self._floor.on_input(now, short_name(switch), closed=closed)
             case Arrived():
                 self._cutlery.arrive()
             case Fault(part, "chatter"):  # The daemon mutes that one switch, and play goes on.
-                self._buttons = Buttons()  # Its muting is no letting go.
+                self._buttons.lose_sight()  # Its muting is no letting go.
                 self._floor.muted |= {short_name(part)} & {*GRID.squares}
                 yield gesture
                 yield cues.FAULT
             case Fault(part):
                 self._out_of_order.add(part)
                 self._cutlery.halt()
-                self._buttons = Buttons()  # Whatever was held may be let go unseen.
+                self._buttons.lose_sight()
                 yield gesture
                 yield cues.FAULT
             case Recovered(part) if part not in self._out_of_order:
@@ -151,23 +181,25 @@ class CafardGame(Game):
 
     def tick(self, now: Micros) -> Answer:
         self._dice.tick(now)
+        if now >= self._buttons.deadline:
+            yield from self._on_buttons(now, self._buttons.tick(now))
         if self._out_of_order:  # The bug can't be seen, or the servos can't be told: all waits.
             return
-        if self._buttons.were_held(now):
-            yield from self._deal(self._next_lineup())
         for news in self._floor.tick(now):
             if not isinstance(news, Landing):
                 yield from (news, cues.FAULT) if isinstance(news, Fault) else (news,)
-            elif not self._rules.match.won:
+                continue
+            self._for_hole.forget()
+            if not self._rules.match.won:
                 yield from _or_refused(self._rules.land(now, news.square), cues.WRONG_SQUARE)
         if not self._rules.match.won:
             yield from self._rules.tick(now)
-        yield from self._mind_cutlery()
+        yield from self._mind_cutlery(now)
 
     @property
     def deadline(self) -> Micros:
         if self._out_of_order:
-            return NEVER
+            return self._buttons.deadline
         rules = NEVER if self._rules.match.won else self._rules.deadline
         return min(self._buttons.deadline, self._floor.deadline, self._dice.deadline, rules)
 
@@ -178,8 +210,12 @@ class CafardGame(Game):
     @property
     def is_at_rest(self) -> bool:
         is_busy = self._out_of_order or self._cutlery.unfinished or self._lifts.asked_for
-        is_still = self.deadline == NEVER and self._buttons.are_up and not is_busy
-        return is_still and not self._rules.match.won and self._rules.is_at_rest
+        is_counting = self._for_hole or self._for_other_die
+        if is_busy or is_counting or self.swing or self._rules.match.won:
+            return False
+        is_still = self.deadline == NEVER and self._buttons.is_at_rest
+        knows_no_more = self._floor.is_at_rest or self._floor.last_seen is None
+        return is_still and knows_no_more and self._rules.is_at_rest
 
     @property
     def chore(self) -> Chore | None:
@@ -213,21 +249,90 @@ class CafardGame(Game):
         if verb == NEW:
             variant, players, difficulty = words
             yield from self._deal(Lineup(int(players), variant), difficulty)
+        elif verb == STRAIGHTEN:
+            yield from self._straighten(BY_FAMILY)
         elif not rules.match.won and command.player not in {ANYONE, *rules.seats(verb)}:
             raise Refusal(Why.OUT_OF_TURN)
         elif not self._dice.hears(verb):
             raise Refusal(Why.TOO_SOON)
         elif rules.match.won or verb in (ROLL, CHEF):
             yield from self._press(now, verb, *words)
+        elif verb == TURN and self._says_lifted(*words):
+            self._lifts.take_word(now)
         elif verb == TURN:
+            self._doubt_lift()
             yield from rules.press_utensil(now, *words)
         else:
+            self._doubt_lift()
             yield from rules.give_up() if verb == DONE else rules.undo(now)
 
-    def _press(self, now: Micros, button: str, shown: str | None = None) -> Answer:
-        match = self._rules.match
+    def _on_buttons(self, now: Micros, gestures: Iterable[Gesture]) -> Answer:
+        for gesture in gestures:
+            if isinstance(gesture, Fault):
+                yield from _broken_button(gesture)
+            elif isinstance(gesture, Recovered):
+                yield gesture
+            else:
+                yield from _or_refused(self._on_button(now, gesture), cues.WRONG_BUTTON)
+
+    def _on_button(self, now: Micros, gesture: Press | Hold) -> Answer:
         if self._out_of_order:
             raise Refusal(Why.OUT_OF_ORDER)
+        if gesture is Hold.NEW_GAME:
+            yield from self._deal(self._next_lineup())
+            return
+        if gesture is Hold.STRAIGHTEN:
+            yield from self._straighten(BY_FAMILY)
+            return
+        button = gesture.button if isinstance(gesture, Press) else self._broken_and_wanted()
+        if not (button and self._dice.hears(button)):
+            return
+        if isinstance(gesture, Press) and button in PARTNER:
+            other, broken = PARTNER[button], self._buttons.broken
+            if button in self._rules.wanted_dice:
+                self._for_other_die.forget()
+            elif other in broken:
+                button = other
+            elif self._for_other_die.is_enough(now):
+                yield from _broken_button(self._buttons.give_up_on(button := other, "dead"))
+        if self._dice.hears(button):
+            yield from self._press(now, button)
+
+    def _broken_and_wanted(self) -> str | None:
+        rules, broken = self._rules, self._buttons.broken
+        wanted = (self._lifts.asked_for, *rules.turnable, *rules.wanted_dice, *broken)
+        return next((button for button in wanted if button in broken), None)
+
+    def _says_lifted(self, button: str) -> bool:
+        """C7. Before the first roll, the family can't tell which utensil it is, so roll will do."""
+        is_first_roll = button == ROLL and not self._rules.match.begun
+        return self._lifts.needs_word and (button == self._lifts.in_the_way_of or is_first_roll)
+
+    def _doubt_lift(self) -> None:
+        if not self._lifts.asked_for:
+            self._floor.doubt_lift()
+
+    def _believe_family(self, now: Micros, button: str) -> Answer:
+        """C16: the bug is on no square, and they press on. So it may be on a dead reed."""
+        rules, gone_since = self._rules, self._floor.gone_since
+        if rules.match.won or gone_since == NEVER or button != rules.next_die:
+            return
+        if rules.is_wanted_in_hole:
+            if self._for_hole.is_enough(now):
+                yield self._floor.give_up_on(self._kitchen.places[HOLE])
+                yield cues.DEAD_PLACE[HOLE]
+        elif now >= gone_since + BELIEVE_GOAL_AFTER:
+            yield from rules.believe_goal(now)
+
+    def _press(self, now: Micros, button: str, shown: str | None = None) -> Answer:
+        match, was_won = self._rules.match, self._rules.match.won
+        if self._says_lifted(button):
+            self._lifts.take_word(now)
+            return
+        self._doubt_lift()
+        yield from self._believe_family(now, button)
+        if match.won and not was_won:
+            return
         if match.won:
             if button != ROLL:
                 raise Refusal(Why.OVER)
@@ -254,23 +359,35 @@ class CafardGame(Game):
         match.difficulty = difficulty or last
         self._rules = RULES[lineup.variant](match, self._equipment)
         self._configured_at_deal = self._configured
+        self._doubt_lift()
         self._cutlery.tidy()
         yield Dealt(match.menus, lineup.variant, lineup.players)
         yield cues.dealt(*lineup)
         yield from self._rules.announce_turn()
 
-    def _mind_cutlery(self) -> Answer:
-        sweeps = {name: hinge.sweep for name, hinge in self._cutlery.unfinished.items()}
+    def _straighten(self, by: str) -> Answer:
+        self._doubt_lift()
+        self._cutlery.lose()
+        yield Straightening(by)
+        yield cues.STRAIGHTENING
+
+    def _mind_cutlery(self, now: Micros) -> Answer:
+        cutlery, floor, rules = self._cutlery, self._floor, self._rules
+        sweeps = {name: hinge.sweep for name, hinge in cutlery.unfinished.items()}
         yield from self._lifts.update(
-            sweeps | self._rules.waiting_sweeps,
-            self._floor.landed,
-            still=self._rules.bug_keeps_still,
+            now, sweeps | rules.waiting_sweeps, still=rules.bug_keeps_still
         )
-        if sweeps:
-            self._cutlery.steer(self._floor.risky, urgent=self._lifts.asked_for)
+        if sweeps or cutlery.unchecked:
+            cutlery.steer(floor.risky, self._lifts.asked_for, bug_is_seen=floor.is_seen)
 
     def _likeliest(self, squares: Sequence[str]) -> str:
         return self._rules.likeliest(squares)
+
+
+def _broken_button(fault: Fault) -> Answer:
+    yield fault
+    yield StandIn(short_name(fault.part))
+    yield cues.BROKEN_BUTTON
 
 
 def _or_refused(action: Answer, sound: Cue) -> Answer:
@@ -291,6 +408,7 @@ def checked_words(command: Command, kitchen: Kitchen) -> tuple[str, ...]:
         TURN: [kitchen.utensils],
         DONE: [],
         UNDO: [],
+        STRAIGHTEN: [],
     }
     choices = grammar.get(command.verb)
     if choices is None or len(choices) != len(command.words):
@@ -308,6 +426,9 @@ LIFT = Chore(close=frozenset(), open=REEDS)
 
 def next_chore(rules: Rules, equipment: Equipment, lifts: Lifts) -> Chore | None:
     """A bug that a player has picked up is left in their hand."""
+    if lifts.needs_word:  # A simulated hand puts it back instead, where a reed can see it go.
+        reed = frozenset({switch_under(rules.last_square)})
+        return Chore(close=reed, open=REEDS - reed, after=TIME_TO_SEE)
     if lifts.in_the_way_of:
         return LIFT
     if rules.is_wanted_in_hole:

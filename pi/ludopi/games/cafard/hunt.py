@@ -14,6 +14,7 @@ from ludopi.units import MINUTE, NEVER, SECOND, Micros
 WINNING_SCORE = 5
 WEDGED_AFTER: Micros = 12 * SECOND  # On one square. The guard rests the motor for less.
 ABANDONED_AFTER: Micros = 10 * MINUTE
+NO_BUG_FOR: Micros = 30 * SECOND
 
 
 class Hunt(Rules):
@@ -23,6 +24,7 @@ class Hunt(Rules):
         self._stops_at: Micros = NEVER  # While it stands still.
         self._unseen = match.loose
         self._wedged_at: Micros = NEVER
+        self._pressed_at: Micros = 0
         self._seen_on = match.square
 
     def press_roll(self, now: Micros, shown: str | None) -> Answer:
@@ -54,6 +56,8 @@ class Hunt(Rules):
 
     def land(self, now: Micros, square: str) -> Answer:
         match = self.match
+        if square in self._kitchen.exits[self._seen_on]:
+            self._floor.trust_landing()
         self._seen_on = square if square in self._kitchen.floor else self._seen_on
         self._wedged_at = now + WEDGED_AFTER
         found, self._unseen = self._unseen, False
@@ -62,7 +66,7 @@ class Hunt(Rules):
             yield from self._score(now, traps.index(square) + 1)
 
     def tick(self, now: Micros) -> Answer:
-        if now >= self._stops_at:
+        if now >= min(self._stops_at, self._gives_up_at):
             self._stops_at = NEVER
         if now >= self._wedged_at:
             self._wedged_at = NEVER
@@ -70,7 +74,7 @@ class Hunt(Rules):
 
     @property
     def deadline(self) -> Micros:
-        return min(self._stops_at, self._wedged_at)
+        return min(self._stops_at, self._gives_up_at, self._wedged_at)
 
     @property
     def last_square(self) -> str:
@@ -92,12 +96,18 @@ class Hunt(Rules):
         return self._stops_at != NEVER
 
     @property
+    def _gives_up_at(self) -> Micros:
+        gone_since = max(self._floor.gone_since, self._pressed_at)
+        return min(gone_since + NO_BUG_FOR, NEVER) if self._is_running else NEVER
+
+    @property
     def _starts_from_hole(self) -> bool:
         return not self.match.loose
 
     def _run(self, now: Micros) -> None:
         if not self._is_running:
             self._wedged_at = now + WEDGED_AFTER
+        self._pressed_at = now
         self._stops_at, self._unseen = now + ABANDONED_AFTER, False
 
     def _score(self, now: Micros, player: int) -> Answer:

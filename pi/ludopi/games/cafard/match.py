@@ -1,13 +1,16 @@
 """One game, from the deal to the win: all that the rules remember."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ludopi.core.events import FAULT_REASONS, FaultReason
 from ludopi.core.game import DIFFICULTIES, NORMAL, Chance, Saved
 from ludopi.errors import UnusableSave
 from ludopi.games.cafard.board import GRID, Kitchen, Menu
 from ludopi.games.cafard.cutlery import Cutlery
 from ludopi.games.cafard.parts import (
+    BUTTONS,
     CHEF_FACES,
     FEWEST_PLAYERS,
     FOODS,
@@ -123,6 +126,9 @@ class SavedKitchen(NamedTuple):
     configured: Lineup  # What the settings said at the deal.
     angles: dict[str, tuple[int, int | None]]  # By utensil: its aim, and where it rests.
     stuck: frozenset[str]
+    dead: frozenset[str]
+    buttons: Mapping[str, FaultReason]  # The broken ones.
+    unchecked: frozenset[str]  # Utensils.
 
     def dump(self, kitchen: Kitchen) -> Saved:
         """The keys are the file's format, so they are written out."""
@@ -132,6 +138,11 @@ class SavedKitchen(NamedTuple):
             | {"utensil": move.utensil, "aim": move.aim}
             for move in match.moves
         ]
+        rare = {
+            "dead": sorted(self.dead),
+            "buttons": dict(self.buttons),
+            "unchecked": sorted(self.unchecked),
+        }
         return {
             "board": kitchen.plan,
             "match": {
@@ -150,6 +161,7 @@ class SavedKitchen(NamedTuple):
             "configured": {"players": players, "variant": variant},
             "angles": self.angles,
             "stuck": sorted(self.stuck),
+            **{key: value for key, value in rare.items() if value},
         }
 
     @classmethod
@@ -175,7 +187,15 @@ class SavedKitchen(NamedTuple):
         match.menus, match.scores = tuple(map(tuple, match.menus)), list(map(int, match.scores))
         match.moves = [Move(**move) for move in saved["match"].get("moves", ())]
         angles = {name: (int(aim), at) for name, (aim, at) in saved["angles"].items()}
-        return cls(match, Lineup(**saved["configured"]), angles, frozenset(saved["stuck"]))
+        return cls(
+            match,
+            Lineup(**saved["configured"]),
+            angles,
+            stuck=frozenset(saved["stuck"]),
+            dead=frozenset(saved.get("dead", ())),
+            buttons=dict(saved.get("buttons", {})),
+            unchecked=frozenset(saved.get("unchecked", ())),
+        )
 
     def _fits(self, kitchen: Kitchen) -> bool:
         match = self.match
@@ -192,7 +212,8 @@ class SavedKitchen(NamedTuple):
             and match.waiting_utensil in (*kitchen.utensils, None)
             and self.angles.keys() == kitchen.utensils.keys()
             and all(at is None or isinstance(at, int) for _, at in self.angles.values())
-            and self.stuck <= {*GRID.squares}
+            and self.stuck | self.dead <= {*GRID.squares}
+            and all(name in BUTTONS and why in FAULT_REASONS for name, why in self.buttons.items())
         )
 
     def _is_a_turn(self, turn: Match | Move, kitchen: Kitchen) -> bool:

@@ -34,6 +34,7 @@ class MenuRules(Rules, ABC):
         if cost is None:
             self.stray = StrayBug(self.stray.pardon_at if self.stray else now + PARDON_AFTER)
             raise Refusal(self._why_not(square))
+        self._floor.trust_landing()
         was_astray, self.stray = self.stray, None
         if cost:
             yield from self._step_to(now, square, cost)
@@ -82,14 +83,24 @@ class MenuRules(Rules, ABC):
             if self._floor.risky.isdisjoint(sweep) and not self.stray:
                 self.match.remember(UTENSIL, name, self._cutlery.hinges[name].aim)
                 yield from self._turn(name, aim)
-        is_vanished = self._may_be_on_blind_goal
+        is_vanished = self._may_be_on_blind_goal or self._may_be_back_unseen
         self._presume_at = min(self._presume_at, now + PRESUME_AFTER) if is_vanished else NEVER
-        if now >= self._presume_at:
+        if now >= self._presume_at and self.stray:
+            self.stray, self._presume_at, self._floor.last_seen = None, NEVER, self.match.square
+            yield cues.BACK
+        elif now >= self._presume_at:
+            yield from self._presume_arrival(now)
+
+    def believe_goal(self, now: Micros) -> Answer:
+        if self._may_be_on_goal:
+            yield self._floor.give_up_on(self._goal)
+            yield cues.DEAD_PLACE[self.match.wants]
+            self._unseen = False
             yield from self._presume_arrival(now)
 
     @property
     def deadline(self) -> Micros:
-        return self.stray.pardon_at if self.stray else self._presume_at
+        return min(self.stray.pardon_at if self.stray else NEVER, self._presume_at)
 
     @property
     def can_undo(self) -> bool:
@@ -127,11 +138,19 @@ class MenuRules(Rules, ABC):
     @property
     def _may_be_on_blind_goal(self) -> bool:
         """C15: the bug has vanished, and only its goal's own reed can explain that."""
-        floor = self._floor
-        if self._goal not in floor.blind or floor.landed or floor.risky:
+        return self._goal in self._floor.blind and not self._unseen and self._may_be_on_goal
+
+    @property
+    def _may_be_on_goal(self) -> bool:
+        match, floor = self.match, self._floor
+        if floor.gone_since == NEVER or match.square in floor.dead or self.stray:
             return False
-        is_for_a_utensil = self.match.waiting_utensil or self._cutlery.unfinished
-        return not (is_for_a_utensil or self.stray or self._unseen) and self._goal in self.reach
+        return not (match.waiting_utensil or self._cutlery.unfinished) and self._goal in self.reach
+
+    @property
+    def _may_be_back_unseen(self) -> bool:
+        floor = self._floor
+        return bool(self.stray) and self.match.square in floor.dead and floor.gone_since != NEVER
 
     @property
     def _due(self) -> list[str]:
@@ -175,10 +194,11 @@ class MenuRules(Rules, ABC):
             yield cues.ATE
 
     def _presume_arrival(self, now: Micros) -> Answer:
-        """It can't stay there: no utensil would see that it is in the way."""
-        came_from, self._presume_at = self.match.square, NEVER
-        yield from self._step_to(now, self._goal, self.reach[self._goal])
-        if not self.match.won:
+        """It may stay on a dead reed. On a stuck one it would pass for the fault."""
+        came_from, self._presume_at, goal = self.match.square, NEVER, self._goal
+        self._floor.last_seen = goal
+        yield from self._step_to(now, goal, self.reach[goal])
+        if not self.match.won and goal not in self._floor.dead:
             self.match.square, self.stray = came_from, StrayBug(now + PARDON_AFTER)
             yield Unseen(came_from)
 
@@ -288,6 +308,10 @@ class Simultaneous(MenuRules):
         return (
             {self.match.next_player} if verb == CHEF and self.match.rolls else super().seats(verb)
         )
+
+    @property
+    def wanted_dice(self) -> list[str]:
+        return [ROLL, CHEF] if self.match.rolls and not self.match.won else [ROLL]
 
     @property
     def _due(self) -> list[str]:

@@ -19,7 +19,8 @@ UTENSILS = tuple(f"u{number}" for number in range(1, 10))
 ROLL = "roll"
 BUTTONS = (*UTENSILS, ROLL, CHEF)
 NEW, TURN, DONE, UNDO = "new", "turn", "done", "undo"
-VERBS = (NEW, ROLL, CHEF, TURN, DONE, UNDO)
+STRAIGHTEN = "straighten"
+VERBS = (NEW, ROLL, CHEF, TURN, DONE, UNDO, STRAIGHTEN)
 
 BUZZER = "kitchen.buzzer"
 MOTOR = "kitchen.motor"

@@ -116,6 +116,15 @@ class Rules(ABC):
         return ROLL
 
     @property
+    def wanted_dice(self) -> list[str]:
+        """Those whose turn it is, ready or not."""
+        return [ROLL] if self.match.won else [self.next_die]
+
+    def believe_goal(self, now: Micros) -> Answer:
+        """The due button is pressed, and the bug has long been on no square."""
+        yield from ()
+
+    @property
     def due(self) -> list[str]:
         """Of roll and chef, those that would be accepted."""
         dice = [ROLL] if self.match.won else self._due
@@ -177,7 +186,9 @@ class Rules(ABC):
     def likeliest(self, squares: Sequence[str]) -> str:
         """Of squares that stay closed together, newest first: the one that the bug is on."""
         hole = self._kitchen.places[HOLE]
-        return hole if self._starts_from_hole and hole in squares else squares[0]
+        is_asked_away = self._floor.lift_asked_at != NEVER
+        is_home = self._starts_from_hole and hole in squares and not is_asked_away
+        return hole if is_home else squares[0]
 
     def announce_turn(self) -> Answer:
         yield Turn(self.match.player, self.match.wants)

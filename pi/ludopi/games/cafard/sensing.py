@@ -1,11 +1,11 @@
-"""What the reeds and the buttons mean over time: where the bug is, and what counts as a press."""
+"""What the reeds mean over time: where the bug is, and where it may be."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from ludopi.core.events import Fault, Recovered
 from ludopi.games.cafard.board import GRID
-from ludopi.games.cafard.parts import CHEF, ROLL, switch_under
+from ludopi.games.cafard.parts import switch_under
 from ludopi.units import MS, NEVER, SECOND, Micros
 
 CHATTER: Micros = 30 * MS  # A reed that the motor shakes open, or shut, is so for less.
@@ -25,24 +25,50 @@ class BugTracker:
         """Of squares that are closed together, newest first, `likeliest` picks the bug's."""
         self.landed: str | None = None  # Its last landing, until it has been lifted for good.
         self.stuck: set[str] = set()
+        self.dead: set[str] = set()
         self.muted: set[str] = set()  # For chatter.
+        self.last_seen: str | None = None
+        self.lift_asked_at: Micros = NEVER
         self.deadline: Micros = NEVER
         self._likeliest = likeliest
         self._held: list[str] = []  # Closed for longer than chatter lasts; the newest first.
         self._changed_at: Micros = 0
+        self._opened_at: Micros = -1  # When a reed last let the bug go.
         self._flickering: dict[str, Micros] = {}  # Squares whose reed disagrees, and since when.
         self._trail: set[str] = set()  # Held since the last landing.
         self._suspect_since: dict[str, Micros] = {}
+        self._doubted: set[str] = set()  # Called stuck, but the bug may be what keeps them closed.
+        self._closed_since_blame = False
+        self._is_lifted = False  # Its reed opened when that was asked, or the family says so.
 
     @property
     def risky(self) -> Set[str]:
         """The squares that the bug may be on, or just above."""
-        return self._trail | self._flickering.keys()
+        return self._trail | self._flickering.keys() | self._doubted | self._hiding_places
+
+    @property
+    def resting_places(self) -> Set[str]:
+        """Of the risky squares, those that only a hand can clear."""
+        return self._doubted | ({self.landed} if self.landed else self._hiding_places)
+
+    @property
+    def is_seen(self) -> bool:
+        return self._held == [self.landed] and not self._flickering
+
+    @property
+    def gone_since(self) -> Micros:
+        """Since when no square has held it. NEVER, unless that has lasted."""
+        return NEVER if self.landed or self._trail or self._flickering else self._changed_at
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether `find` would know as much."""
+        return self.landed is not None and self._doubted == self.stuck
 
     @property
     def blind(self) -> Set[str]:
         """The squares that can't see the bug."""
-        return self.stuck | self.muted
+        return self.stuck | self.muted | self.dead
 
     @property
     def bug(self) -> str | None:
@@ -55,6 +81,8 @@ class BugTracker:
     def find(self, now: Micros, closed: Set[str]) -> None:
         """At power-on. A bug that is found alone has landed already."""
         self.stuck &= closed
+        self.dead -= closed
+        self._doubted = set(self.stuck)
         self._held = sorted(closed - self.stuck)
         self._trail = set(self._held or GRID.squares)
         self._changed_at = now - LANDING if self._held else now
@@ -66,6 +94,25 @@ class BugTracker:
         self._trail, self._changed_at, self.deadline = set(GRID.squares), now, now
         self._flickering = dict.fromkeys(self._flickering, now)
         self._suspect_all(now)
+
+    def trust_landing(self) -> None:
+        """What moves by the rules is the bug, so what stays closed is not."""
+        if self._closed_since_blame:
+            self._doubted.clear()
+
+    def take_as_lifted(self) -> None:
+        self._is_lifted = True
+        self._doubted.clear()
+
+    def doubt_lift(self) -> None:
+        """It has had time to be put back, perhaps where no reed can tell."""
+        self._is_lifted = False
+
+    def give_up_on(self, square: str) -> Fault:
+        """The family says that the bug is on it, and its reed doesn't."""
+        self.dead.add(square)
+        self.last_seen = square
+        return Fault(switch_under(square), "dead")
 
     def on_input(self, now: Micros, square: str, *, closed: bool) -> None:
         if closed == (square in self._held or square in self.stuck):
@@ -88,6 +135,13 @@ class BugTracker:
         self.deadline = min(flicker_ends, self._blame_at, self._settles_at)
 
     @property
+    def _hiding_places(self) -> Set[str]:
+        """Where it may be while no reed has it."""
+        if self._held or self._is_lifted:
+            return frozenset()
+        return self.blind | ({self.last_seen} if self.last_seen else set())
+
+    @property
     def _settles_at(self) -> Micros:
         """When the bug will have landed, or been lifted, if nothing else stirs."""
         if self._flickering or len(self._held) > 1:
@@ -106,13 +160,23 @@ class BugTracker:
         if square in self.stuck:
             self.stuck.remove(square)
             yield Recovered(switch_under(square))
+            if square in self._doubted:  # If that was the bug, it is still just above.
+                self._doubted.remove(square)
+                self._trail.add(square)
+                self._changed_at = since + (LIFTED - LANDING if self._held else 0)
+                self.last_seen, self._opened_at = self.bug or square, since
             return
+        if square in self.dead:
+            self.dead.remove(square)
+            yield Recovered(switch_under(square))
         if len(self._held) == 1 and since - self._changed_at >= CLEARED:
             self._suspect_since.clear()
         self._changed_at = since
         if square in self._held:
             self._forget(square)
+            self.last_seen, self._opened_at = square, since
             return
+        self._is_lifted, self._closed_since_blame = False, True
         self._held.insert(0, square)
         self._trail.add(square)
         if len(self._held) > 1:
@@ -125,12 +189,16 @@ class BugTracker:
         for square in guilty:
             self._forget(square)
             self.stuck.add(square)
+            self._doubted.add(square)
+            self._closed_since_blame = False
             yield Fault(switch_under(square), "stuck")
         self._suspect_all(now)
 
     def _settle(self) -> Iterator[Landing]:
         self._trail = set(self._held)
         before, self.landed = self.landed, next(iter(self._held), None)
+        if not self.landed and self._opened_at >= self.lift_asked_at:
+            self.take_as_lifted()
         if self.landed and self.landed != before:
             yield Landing(self.landed)
 
@@ -140,48 +208,3 @@ class BugTracker:
     def _forget(self, square: str) -> None:
         self._held.remove(square)
         self._suspect_since.pop(square, None)
-
-
-PAIR = frozenset({ROLL, CHEF})
-HOLD: Micros = 2 * SECOND
-# In a race the two presses may overlap. A longer overlap is a hold that was given up.
-LONGEST_OVERLAP: Micros = 700 * MS
-
-
-class Buttons:
-    def __init__(self) -> None:
-        self.deadline: Micros = NEVER
-        self._down: set[str] = set()
-        self._fresh: set[str] = set()  # Those that will count as a press.
-
-    @property
-    def are_up(self) -> bool:
-        return not self._down
-
-    def find(self, now: Micros, down: Set[str]) -> None:
-        self._down = set(PAIR & down)
-        self.deadline = now + HOLD if self._down == PAIR else NEVER
-
-    def is_pressed(self, now: Micros, button: str, *, down: bool) -> bool:
-        """Take a change of this button, and say whether it makes a press."""
-        if button not in PAIR:
-            return down
-        if down:
-            self._down.add(button)
-            self._fresh.add(button)
-            self.deadline = now + HOLD if self._down == PAIR else NEVER
-            return False
-        if now - (self.deadline - HOLD) >= LONGEST_OVERLAP:
-            self._fresh.clear()
-        self.deadline = NEVER
-        self._down.discard(button)
-        pressed = button in self._fresh
-        self._fresh.discard(button)
-        return pressed
-
-    def were_held(self, now: Micros) -> bool:
-        if now < self.deadline:
-            return False
-        self.deadline = NEVER
-        self._fresh.clear()
-        return True

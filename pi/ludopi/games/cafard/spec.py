@@ -20,7 +20,8 @@ from ludopi.text.toml import Node
 EVENTS = (
     *(events.Dealt, events.Resumed, events.Turn, events.Roll, events.Stepped, events.Lift),
     *(events.Lower, events.Turned, events.Ate, events.Chef, events.Trapped, events.Won),
-    *(events.Pardoned, events.Passed, events.Undone, events.Unseen, Refused, Fault, Recovered),
+    *(events.Pardoned, events.Passed, events.Undone, events.Unseen),
+    *(events.Straightening, events.StandIn, Refused, Fault, Recovered),
 )
 
 if TYPE_CHECKING:
@@ -59,6 +60,9 @@ class CafardSpec(GameSpec):
             "direction": ("left", "right"),
             "lies": LIES,
             "move": MOVES,
+            "by": events.STRAIGHTENING_BY,
+            "button": parts.BUTTONS,
+            "unseen": ("true",),
             "why": (*(why.value for why in events.Why), *FAULT_REASONS),
             "part": (*self.switches, *self.outputs, *BACKEND_PARTS),
         }

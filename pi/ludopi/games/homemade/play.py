@@ -14,9 +14,10 @@ from ludopi.games.homemade.declaration import Declaration
 from ludopi.parts.servo import LEFT, RIGHT, Swing
 from ludopi.settings import Settings
 from ludopi.text.parse import suggest
-from ludopi.units import HOUR, MS, NEVER, SECOND, Micros
+from ludopi.units import HOUR, MINUTE, MS, NEVER, SECOND, Micros
 
 LONGEST: Micros = 1000 * HOUR
+LONG_WAIT: Micros = MINUTE  # Such a timer is awaited. A quicker one may only be blinking a light.
 LARGEST_NUMBER = 10**6  # That a scenario can expect.
 
 
@@ -30,6 +31,7 @@ class Controls:
         self._chance = chance
         self.now: Micros = 0
         self.timer: Micros = NEVER
+        self.long_wait_ends: Micros = 0
         self.closed: set[str] = set()
         self.levels = Cue(Layer.BACKGROUND, {})
         self.answer: list[Event | Cue] = []
@@ -57,6 +59,8 @@ class Controls:
 
     def set_timer(self, seconds: float | None) -> None:
         self.timer = NEVER if seconds is None else self.now + _micros(seconds)
+        is_long = seconds is not None and self.timer >= self.now + LONG_WAIT
+        self.long_wait_ends = self.timer if is_long else min(self.long_wait_ends, self.now)
 
     def roll(self) -> str:
         if not self._declared.die:
@@ -142,6 +146,10 @@ class HomemadePlay(Game):
     @property
     def deadline(self) -> Micros:
         return self._controls.timer
+
+    @property
+    def busy_until(self) -> Micros:
+        return self._controls.long_wait_ends
 
     @property
     def swing(self) -> Swing | None:
