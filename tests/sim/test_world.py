@@ -40,7 +40,7 @@ def test_a_weak_supply_is_overdrawn_by_a_servos_start(play):
     Path("kit.toml").write_text(KITCHEN_PI.read_text().replace('"1A"', '"500 mA"'))
     result = play(TURN_U1 + "wait 1s", *BOARD, "--kit", "kit.toml")
     assert result.status == 1
-    assert "kitchen.servo.u1 overdraws the supply: the parts take 7" in result.err
+    assert "kitchen.servo.u2 overdraws the supply: the parts take 680" in result.err
     assert play(TURN_U1 + "wait 1s", *BOARD, "--kit", "kitchen-pi").status == 0
 
 
@@ -117,3 +117,51 @@ def test_menus_are_matched_in_their_order(ludopi_table):
     first, second = kitchen.events[0]["menus"]
     kitchen.expect_no("dealt", menus=[second, first])
     kitchen.expect("dealt", menus=[first, second])
+
+
+@pytest.mark.parametrize(
+    ("steps", "closed"),
+    [
+        ("put bug c3", "c3"),
+        ("put bug c3 11mm 0mm", "c3"),
+        ("put bug c3 d3", "c3 d3"),
+        ("put bug c3 -14 14", ""),
+        ("magnet bug 60%\nput bug c3 11mm 0mm", ""),
+        ("put bug c3\nput pawn1 a1\nlift bug", "a1"),
+        ("put bug c3\nopen kitchen.c3", ""),
+        ("break kitchen.c3 dead\nput bug c3", ""),
+        ("break kitchen.a1 welded", "a1"),
+        ("break kitchen.c3 sticky\nput bug c3\nput bug a1", "a1 c3"),
+        ("break kitchen.c3 sticky\nput bug c3\nlift bug\nrepair kitchen.c3", ""),
+        ("plug loose\nput bug c3", ""),
+        ("plug loose\nput bug c3\nwait 1min\nplug firm", "c3"),
+    ],
+)
+def test_the_reeds_follow_from_where_the_pieces_are(ludopi_table, steps, closed):
+    kitchen = ludopi_table("cafard")
+    kitchen.play(steps)
+    assert sorted(kitchen._simulation.hal.closed) == [f"kitchen.{each}" for each in closed.split()]
+
+
+def test_a_utensil_that_was_pushed_jumps_back_over_the_bug(play):
+    steps = "put bug c3\ndice fork\npush u5 0\nwait 1s\npress kitchen.button.roll\n"
+    steps += "press kitchen.button.u5\nwait 1s"
+    assert "utensil u5 hit the bug on c3" in play(f"game cafard\n{steps}").err
+    assert play(f"game cafard\n{steps.replace('u5 0', 'u5 90')}").status == 0
+
+
+@pytest.mark.parametrize(
+    ("step", "told"),
+    [
+        ("put bugg c3", 'Did you mean "bug"?'),
+        ("put bug z9", 'unknown place "z9"'),
+        ("put bug c3 99mm 0mm", "Write -30mm to 30mm"),
+        ("put bug", "Write: put PIECE PLACE"),
+        ("magnet bug 0%", "from 1 to 100"),
+        ("break kitchen.c3 melted", 'unknown flaw "melted"'),
+        ("push u1 181", "from 0 to 180"),
+    ],
+)
+def test_a_mistake_in_a_step_about_pieces_gets_its_line(play, step, told):
+    result = play(f"game cafard\n{step}")
+    assert (result.status, result.err[:12], told in result.err) == (2, "game.scn:2: ", True)

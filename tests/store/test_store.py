@@ -1,6 +1,7 @@
 import errno
 import os
 import shutil
+import subprocess
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -8,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from ludopi.errors import UnusableSave
-from ludopi.store import save_file
+from ludopi.store import durable, save_file
 from ludopi.store.directory import DirectoryStore
-from tests.helpers import PATIENCE, ROOT
+from tests.helpers import LUDOPI, PATIENCE, ROOT
 
 SAVE = Path("state/alarme.json")
 FLAGS = ("--state", "state", "--json", "--reveal")
@@ -195,3 +196,38 @@ def test_a_disk_that_hangs_or_comes_and_goes_holds_no_servo_and_gives_one_warnin
         mocker.stopall()
         disk_is_back.set()
     assert len(warnings) == 1
+
+
+@pytest.mark.parametrize("is_stopped_at_once", [False, True])
+def test_a_save_that_failed_is_tried_again(mocker, is_stopped_at_once):
+    mocker.patch("ludopi.store.directory.FIRST_RETRY", 1000 if is_stopped_at_once else 0)
+    real, written, warnings = durable.replace, threading.Event(), []
+
+    def full_at_first(*arguments, **options):
+        if not warnings:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        real(*arguments, **options)
+        written.set()
+
+    mocker.patch.object(durable, "replace", full_at_first)
+    with closing(DirectoryStore(Path("state"), warnings.append)) as store:
+        store.save("alarme", {"move": 1})
+        store.flush()
+        assert is_stopped_at_once or written.wait(PATIENCE)
+    assert (save_file.read(SAVE), len(warnings)) == ({"move": 1}, 1)
+
+
+def test_a_directory_that_is_removed_stays_locked_and_is_made_again_whole():
+    second = [LUDOPI, "sim", "run", ROOT / "examples/robbery.scn", "--state=state"]
+    with closing(DirectoryStore(Path("state"), pytest.fail)) as store:
+        store.save("alarme", {"move": 1})
+        store.flush()
+        shutil.rmtree("state")
+        for _ in ("before it has noticed", "and after"):
+            assert "is in use by" in subprocess.run(second, capture_output=True, text=True).stderr
+            store.save("cafard", {"move": 2})
+            store.flush()
+        assert [save_file.read(path)["move"] for path in sorted(Path().glob("state/*.json"))] == [
+            1,
+            2,
+        ]

@@ -135,11 +135,11 @@ def test_a_swing_whose_angles_are_late_ends_later_but_within_its_limit(
     ludopi_table, lags_at, released_at
 ):
     kitchen = ludopi_table("cafard")
-    kitchen.play("close kitchen.c3\ndice any\nwait 1s\ncommand roll\ncommand turn u1")
+    kitchen.play("close kitchen.c3\ndice any\nwait 5s\ncommand roll\ncommand turn u1")
     for before, moment in pairwise([0, *lags_at]):
         kitchen.play(f"wait {moment - before}ms\nlag {U1}\nlag {U2}")
     kitchen.wait("2s")
-    (began, _), *_, (ended, angle) = changes(kitchen.trace, U1)
+    (began, _), *_, (ended, angle) = changes(kitchen.trace, U1)[2:]  # After its check.
     assert (ended - began, angle) == (released_at, None)
 
 

@@ -54,14 +54,14 @@ class TestAServoWaitsForItsSave:
     def test_and_nothing_else_does(self, kitchen):
         turned_at = kitchen.events[-1]["t"]
         assert turned_at in dict(changes(kitchen.trace, "kitchen.buzzer"))
-        assert changes(kitchen.trace, U1) == []
-        kitchen.play(f"disk sync\nexpect {U1} on")
+        assert {angle for _, angle in changes(kitchen.trace, U1)} == {90, None}  # Only checks.
+        kitchen.play(f"expect {U1} off\ndisk sync\nexpect {U1} on")
 
     def test_so_a_cut_that_loses_the_turn_finds_it_unmoved(self, kitchen):
         before = kitchen.events[-1]["vertical"]
         kitchen.play("reboot\ndisk fast\nwait 2s")
         assert set(kitchen.events[-1]["vertical"]) ^ set(before) == {"u1"}
-        assert changes(kitchen.trace, U1) == []
+        assert {angle for _, angle in changes(kitchen.trace, U1)} == {90, None}  # Only checks.
 
 
 def test_a_slow_disk_holds_up_no_siren_and_gets_a_bounded_backlog(mocker):

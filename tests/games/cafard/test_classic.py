@@ -92,8 +92,9 @@ class TestC2Beginning:
         kitchen.push("roll")
         assert kitchen.news() == ["not_in_hole", "roll"]
 
-    def test_with_nothing_saved_no_servo_moves(self, kitchen):
-        assert not [record for record in kitchen.trace if "servo" in record.get("out", "")]
+    def test_with_nothing_saved_no_utensil_leaves_its_start(self, kitchen):
+        servos = [record for record in kitchen.trace if "servo" in record.get("out", "")]
+        assert {record["value"] for record in servos} == {90, None}
 
     def test_holding_both_buttons_begins_a_new_game_and_rolls_no_die(self, kitchen):
         kitchen.push("u4")

@@ -200,7 +200,7 @@ def test_c15_a_food_on_a_stuck_reed_is_eaten_by_a_bug_that_vanishes_within_reach
 
 def test_a_muted_reed_stops_no_game_and_is_no_place_to_stop(kitchen):
     kitchen.play("fault kitchen.b1 chatter")
-    kitchen.say("roll")
+    kitchen.say("roll", then="5s")
     assert (kitchen.news(), kitchen.game.is_at_rest) == (["fault", "roll"], True)
     shows(kitchen, stuck=["b1"], reach={})
 

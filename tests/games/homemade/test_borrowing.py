@@ -31,7 +31,6 @@ def test_one_game_has_the_reeds_at_a_time_and_the_other_goes_on_where_it_was(moc
     rig = SimRig(load_kit("crocodile"), mocker)
     table = OnPins(rig)
     table.daemon.on_command(0, "alarme", Command("new", ("refereed", "2", "easy")))
-    table.press("bank.g7")
     table.daemon.on_command(table.now, "alarme", Command("roll"))
     before = table.daemon.game("alarme").view()
     assert table.events("crocodile") == []

@@ -308,3 +308,16 @@ def test_a_game_brings_its_own_physics_and_scenario_steps(install, play):
     assert play("game mine\nwait 1s\nGust\nwait 1s\nexpect saw what=b").status == 0
     assert play("game mine\ngust hard").err.endswith("Write: gust\n")
     assert "alarme has no step gust" in play("game alarme\ngust").err
+
+
+@pytest.mark.parametrize(("seconds", "is_heard"), [(1200, True), (30, False)])
+def test_the_table_stays_awake_for_a_long_timer_only(install, ludopi_table, seconds, is_heard):
+    install(
+        game(
+            f"def on_start(self): self.set_timer({seconds})",
+            "def on_timer(self): self.play((440, 1)); self.on_start()",
+        )
+    )
+    mine = ludopi_table("mine")
+    mine.wait(1200.5)
+    assert bool(mine.output("mine.buzzer")) == is_heard

@@ -137,7 +137,7 @@ class BugTracker:
     @property
     def _hiding_places(self) -> Set[str]:
         """Where it may be while no reed has it."""
-        if self._held or self._is_lifted:
+        if (self.landed and self._held) or self._is_lifted:
             return frozenset()
         return self.blind | ({self.last_seen} if self.last_seen else set())
 
@@ -174,9 +174,11 @@ class BugTracker:
         self._changed_at = since
         if square in self._held:
             self._forget(square)
-            self.last_seen, self._opened_at = square, since
+            self.last_seen = square
+            if self.landed:  # A reed that has only flickered shut has not seen it leave.
+                self._opened_at = since
             return
-        self._is_lifted, self._closed_since_blame = False, True
+        self._closed_since_blame = True
         self._held.insert(0, square)
         self._trail.add(square)
         if len(self._held) > 1:
@@ -197,6 +199,7 @@ class BugTracker:
     def _settle(self) -> Iterator[Landing]:
         self._trail = set(self._held)
         before, self.landed = self.landed, next(iter(self._held), None)
+        self._is_lifted = False
         if not self.landed and self._opened_at >= self.lift_asked_at:
             self.take_as_lifted()
         if self.landed and self.landed != before:
