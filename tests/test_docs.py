@@ -37,8 +37,8 @@ def test_the_readmes_story_is_the_robberys(ludopi):
 
 
 def test_the_example_scenario_passes_and_fails_as_shown(play):
-    (scenario,) = blocks("docs/reference/simulator.md", "scenario")
-    assert play(scenario).status == 0
+    scenario, worn = blocks("docs/reference/simulator.md", "scenario")
+    assert play(scenario).status == play(worn).status == 0
     failure = play(scenario.replace("square=c1 burglars=1", "square=c2")).err
     assert failure in blocks("docs/reference/simulator.md", "text")
 
@@ -83,4 +83,6 @@ def test_links_lead_somewhere(path):
         assert linked.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", linked.read_text())
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]

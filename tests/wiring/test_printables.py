@@ -235,7 +235,7 @@ def test_the_menus_and_the_cutlery_are_the_boards_own():
         assert words(drawn) == [name[1], f"{name}: {utensil['lies']}"]
 
 
-@pytest.mark.parametrize("name", ["alarme-rules.html", "cafard-rules.html"])
+@pytest.mark.parametrize("name", ["alarme-rules.html", "cafard-rules.html", "cafard-help.html"])
 def test_the_rules_say_the_same_things_in_both_languages(name):
     english, french = ElementTree.fromstring(stock("table")[name]).iter("article")
     assert (english.get("lang"), french.get("lang")) == ("en", "fr")
@@ -333,7 +333,7 @@ def test_chromium_prints_at_true_size(printed, paper):
     assert dist(underside["a1"], underside["a3"]) == pytest.approx(60, abs=0.1)
 
 
-@pytest.mark.parametrize("name", ["alarme-rules.html", "cafard-rules.html"])
+@pytest.mark.parametrize("name", ["alarme-rules.html", "cafard-rules.html", "cafard-help.html"])
 def test_the_rules_take_one_page_in_each_language(printed, name):
     (_, english), (_, french) = printed(stock("table")[name])
     assert "swallowed." in english

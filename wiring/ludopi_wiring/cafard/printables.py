@@ -40,7 +40,9 @@ COURSE = 29  # The room for one food on a menu.
 
 def printables(kit: Kit, spec: CafardSpec) -> Printables:
     rules = rules_sheet(spec, WORDS, {"chefs": kit.settings()[parts.CHEF_COUNT]})
-    return Printables([*template_sheets(spec, "kitchen", _kitchen(kit, spec)), rules], magnets=1)
+    help_sheet = rules_sheet(spec, WORDS / "help", {}, name="help")
+    templates = template_sheets(spec, "kitchen", _kitchen(kit, spec))
+    return Printables([*templates, rules, help_sheet], magnets=1)
 
 
 def _kitchen(kit: Kit, spec: CafardSpec) -> list[Template]:

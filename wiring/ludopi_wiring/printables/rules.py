@@ -36,7 +36,11 @@ def plain_rules_sheet(spec: GameSpec) -> Sheet | None:
 
 
 def rules_sheet(
-    spec: GameSpec, folder: Path, values: Mapping[str, int], without: Collection[str] = ()
+    spec: GameSpec,
+    folder: Path,
+    values: Mapping[str, int],
+    without: Collection[str] = (),
+    name: str = "rules",
 ) -> Sheet:
     """Numbered rules and a table of signals, from `en.toml` and `fr.toml` in the folder.
 
@@ -47,8 +51,8 @@ def rules_sheet(
         for language in LANGUAGES
     }
     pages = [_page(words[language], language, values, without) for language in LANGUAGES]
-    title = f"{words['en']['title']}: rules, lights and sounds, in English and French"
-    return _sheet(spec, title, pages)
+    title = f"{words['en']['title']}: {name}, lights and sounds, in English and French"
+    return _sheet(spec, title, pages, name)
 
 
 def _page(
@@ -79,9 +83,9 @@ def _page(
     return tag("article", "\n".join(parts), lang=language)
 
 
-def _sheet(spec: GameSpec, title: str, pages: Iterable[str]) -> Sheet:
+def _sheet(spec: GameSpec, title: str, pages: Iterable[str], name: str = "rules") -> Sheet:
     content = document(spec, title, "rules", "\n".join(pages), page="margin: 11mm")
-    return Sheet(f"{spec.game}-rules.html", title, content)
+    return Sheet(f"{spec.game}-{name}.html", title, content)
 
 
 def _element(name: str, text: str, **attributes: object) -> str:

@@ -223,9 +223,7 @@ class CafardGame(Game):
 
     def view(self) -> View:
         out_of_order = bool(self._out_of_order)
-        return view_of(
-            self._rules, self._equipment, self._lifts.asked_for, out_of_order=out_of_order
-        )
+        return view_of(self._rules, self._equipment, self._lifts, out_of_order=out_of_order)
 
     def standing_cues(self) -> list[Cue]:
         match = self._rules.match

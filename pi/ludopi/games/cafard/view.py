@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from ludopi.games.cafard.cutlery import Lifts
 from ludopi.games.cafard.parts import HUNT, SIMULTANEOUS, VERBS
 from ludopi.games.cafard.rules import Equipment, Rules
 
@@ -37,15 +38,14 @@ class KitchenView(TypedDict):
     angles: dict[str, int]
     turning: list[str]
     lift: str | None
+    lift_unseen: bool
     astray: bool
     home: bool
     can_undo: bool
     faces: dict[str, list[str]]
 
 
-def view_of(
-    rules: Rules, equipment: Equipment, lift: str | None, *, out_of_order: bool
-) -> KitchenView:
+def view_of(rules: Rules, equipment: Equipment, lifts: Lifts, *, out_of_order: bool) -> KitchenView:
     match, hinges = rules.match, equipment.cutlery.hinges
     in_play = not (match.won or out_of_order)
     return {
@@ -78,7 +78,8 @@ def view_of(
         "turnable": rules.turnable if in_play else [],
         "angles": {name: hinge.aim for name, hinge in hinges.items()},
         "turning": list(equipment.cutlery.unfinished),
-        "lift": lift,
+        "lift": lifts.asked_for,
+        "lift_unseen": lifts.needs_word,
         "astray": rules.stray is not None,
         "home": rules.is_wanted_in_hole,
         "can_undo": in_play and rules.can_undo,

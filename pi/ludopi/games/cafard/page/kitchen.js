@@ -106,6 +106,7 @@ function prompt(game) {
 }
 
 function advice({ view, wishes }, player) {
+  if (view.lift_unseen) return t("kitchen.lift_unseen", { number: view.lift.slice(1) });
   if (view.lift) return t("kitchen.lift");
   if (view.astray) return t("kitchen.astray", { place: view.square });
   if (view.home) return t("kitchen.home");
