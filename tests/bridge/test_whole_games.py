@@ -104,7 +104,8 @@ def test_a_line_that_damages_one_byte_in_a_thousand_does_no_harm(rig, mocker):
     assert {switch for switch, closed in seen.items() if closed} == game.table.closed
 
 
-def test_a_hundred_unplugs_lose_nothing_of_a_game(rig):
+def test_a_hundred_unplugs_lose_nothing_of_a_game(rig, mocker):
+    mocker.patch("ludopi.core.inputs.LONGEST_REST", 500 * MS)  # Or each would cost a minute.
     game, random, unplugs = Game(rig), Random(1), []
     table = game.table
 

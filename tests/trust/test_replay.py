@@ -185,3 +185,11 @@ def test_a_recording_that_has_been_through_the_mail(ludopi, change, status, told
     BANK.write_bytes(change(BANK.read_bytes()))
     result = ludopi("replay", BANK)
     assert (result.status, told in result.err) == (status, True), result.err
+
+
+def test_a_part_that_begins_asleep_replays_exactly(ludopi):
+    roll = ("press kitchen.button.roll", "wait 6s")
+    record("aside", "wait 9s", "put bug c3", "wait 2h", *roll, game="cafard")
+    text = Path("state/cafard.recording").read_text()
+    assert ('"aside"' in text, '"midway 900000ms"' in text) == (True, True)
+    assert ludopi("replay", "state/cafard.recording").status == 0

@@ -72,7 +72,7 @@ def close(expected):
 
 def test_a_kit_gets_the_sheets_of_its_own_games():
     assert list(stock("starter")) == ["bank-a4.html", "bank-letter.html", "alarme-rules.html"]
-    assert len(stock("table")) == 8
+    assert len(stock("table")) == 9
     assert stock("table")["city-a4.html"] == stock("bank")["city-a4.html"]
     assert not any("http" in sheet for sheet in stock("table").values())
 

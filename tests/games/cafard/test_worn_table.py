@@ -225,6 +225,12 @@ class TestC18Buttons:
         table.push(button)
         assert len(table.news()) == presses
 
+    def test_one_that_was_down_when_the_cable_came_off_is_not_called_stuck(self):
+        table = new_table()
+        table.play("close kitchen.button.roll\nwait 50ms\nfault matrix unplugged\nwait 119s")
+        table.play("recover matrix\nwait 5s\nopen kitchen.button.roll\nwait 1s")
+        assert table.news() == ["fault", "recovered"]
+
     def test_a_break_does_not_spoil_a_hold(self):
         table = new_table("put bug c3\nbreak kitchen.button.roll worn")
         hold(table, "roll", "chef", duration=2.1)

@@ -71,6 +71,11 @@ class Buttons:
         self._held |= self._down.keys()
         self._set_deadline()
 
+    def look_again(self, now: Micros) -> None:
+        """Time for which a button was out of sight doesn't make it stuck."""
+        self._down = dict.fromkeys(self._down, now)
+        self._set_deadline()
+
     def give_up_on(self, button: str, why: FaultReason) -> Fault:
         self.broken[button] = why
         return Fault(BUTTON[button], why)
@@ -90,7 +95,7 @@ class Buttons:
                 yield Press(button)
         self._set_deadline()
 
-    def tick(self, now: Micros) -> Iterator[Gesture]:
+    def tick(self, now: Micros, *, can_see: bool) -> Iterator[Gesture]:
         if now < self.deadline:
             return
         for button, up_at in list(self._up_at.items()):
@@ -105,7 +110,9 @@ class Buttons:
             self._held |= chord
             yield Hold.NEW_GAME if chord == PAIR else self.give_up_on(self._naming[chord], "dead")
         for button, since in self._working.items():
-            if now >= since + STUCK:
+            if now >= since + STUCK and not can_see:
+                self._down[button] = now
+            elif now >= since + STUCK:
                 self._spent.add(button)
                 yield self.give_up_on(button, "stuck")
             elif now >= self._stands_in_at(button):

@@ -172,6 +172,7 @@ class CafardGame(Game):
             case Recovered(part):
                 self._out_of_order.discard(part)
                 self._floor.look_again(now)
+                self._buttons.look_again(now)
                 yield gesture
         yield from self.tick(now)
 
@@ -182,7 +183,9 @@ class CafardGame(Game):
     def tick(self, now: Micros) -> Answer:
         self._dice.tick(now)
         if now >= self._buttons.deadline:
-            yield from self._on_buttons(now, self._buttons.tick(now))
+            yield from self._on_buttons(
+                now, self._buttons.tick(now, can_see=not self._out_of_order)
+            )
         if self._out_of_order:  # The bug can't be seen, or the servos can't be told: all waits.
             return
         for news in self._floor.tick(now):
