@@ -48,6 +48,8 @@ def test_a_kitchen_of_format_1_opens_whole(ludopi):
         ("alarme", "1", "armed fault recovered armed alarm caught"),
         ("cafard", "1", "dealt turn roll turned"),
         ("cafard", "2", "passed"),
+        ("cafard-asleep", "1", "dealt turn straightening"),
+        ("cafard-asleep", "2", "roll"),
     ],
 )
 def test_a_recording_of_format_1_becomes_a_scenario_that_passes(ludopi, game, part, events):

@@ -1,10 +1,11 @@
 import tomllib
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ludopi.errors import BadInput
+from ludopi.text.files import decode_exactly
 from ludopi.text.toml import Document, LineIndex
 
 # Each number below 100 stands on the line that it names.
@@ -71,3 +72,10 @@ def test_curly_quotes_inside_a_name_are_kept_and_not_blamed():
     assert Document(name, "f").root["name"].text() == "La \u201cbanque\u201d"
     with pytest.raises(BadInput, match=r"^f:2: "):
         Document(name + "pin = GPIO4\n", "f")
+
+
+@given(st.text(), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]))
+@example("耙垛奠摆耙垛奠", "utf-8")
+def test_unicode_is_never_taken_for_another_encoding(name, encoding):
+    text = f'format = 1\nname = "{name}"\n' + "# A line of plain English words.\n" * 40
+    assert decode_exactly(text.encode(encoding), "kit.toml")[0] == text

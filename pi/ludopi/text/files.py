@@ -2,6 +2,7 @@
 
 import codecs
 import unicodedata
+from math import inf
 from pathlib import Path
 from typing import BinaryIO
 
@@ -64,7 +65,9 @@ def decode(data: bytes, source: str, first_line: int = 1) -> str:
 def decode_exactly(data: bytes, source: str, first_line: int = 1) -> tuple[str, str]:
     """The text as it is, but for a byte order mark, and the name of its encoding."""
     data = data.removeprefix(codecs.BOM_UTF8)
-    if best := from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best():
+    # Our order decides, not how likely the text looks: that takes some UTF-8 for Windows-1252.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=inf)
+    if best := min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None):
         return str(best), best.encoding
     before, _, _ = data.decode(errors="replace").partition("\N{REPLACEMENT CHARACTER}")
     line = first_line + before.count("\n")

@@ -1,5 +1,6 @@
 """Rules C7 and C15 to C19, on the stock kitchen. The simulator judges each turn by the truth."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -245,3 +246,12 @@ def test_the_hunts_motor_gives_up_with_no_bug_and_a_press_starts_it_again():
     table.play("put bug c3\nwait 1s")
     table.push("roll")
     assert table.output("kitchen.motor") == 1
+
+
+def test_a_save_with_broken_parts_opens_whole(play):
+    Path("state").mkdir()
+    shutil.copy(ROOT / "tests/formats/cafard-1-worn.json", "state/cafard.json")
+    steps = "close kitchen.button.chef\nexpect resumed face=fork\nclose kitchen.c3\nwait 1s\n"
+    steps += "expect recovered part=kitchen.c3\nopen kitchen.button.chef\nwait 1s\n"
+    result = play(f"game cafard\n{steps}expect recovered part=kitchen.button.chef", "--state=state")
+    assert (result.status, result.err) == (0, "")
