@@ -197,9 +197,10 @@ class BankHousehold(Household):
         self.troubles[blunder] += 1
         match blunder:
             case "a knock on the box":
-                for _ in range(random.randint(1, 8)):
+                for _ in range(random.randint(1, 3)):
                     self.do("close bank.tilt", "wait 20ms", "open bank.tilt")
                     self.wait(250, 450)
+                self.wait(500, 1000)
             case "a pawn picked up" if self._on:
                 reed, piece = random.choice(sorted(self._on.items()))
                 self.do(f"lift {piece}")

@@ -197,8 +197,9 @@ LIMIT = duration_setting("shake.limit", 20 * SECOND, SECOND, 10 * MINUTE)
 SHAKE_SETTINGS = (CHANGES, BURSTS, BURST, PAUSE, LIMIT)
 
 
-# A pawn that is banged down jogs the ball: it leaves its contacts, and is back almost at once.
-KNOCKS_IN_A_BURST, STILL_AROUND_KNOCK = 5, 150 * MS
+# A pawn that is banged down jogs the ball for a moment, just as its own reed closes.
+LONGEST_BANG, STILL_BEFORE_BANG = 120 * MS, 150 * MS
+WAIT_FOR_LANDING: Micros = 60 * MS
 
 
 class ShakeDetector:
@@ -206,13 +207,15 @@ class ShakeDetector:
         self.switch = switch
         self.deadline: Micros = NEVER
         self._settings = settings
-        self._longest_knock = settings[BURST] // KNOCKS_IN_A_BURST
         self._began_at: Micros = 0
-        self._changed_at: Micros = -NEVER
+        self._changed_at = self._landed_at = -NEVER
         self._burst_ends_at: Micros = 0
         self._changes = self._bursts = 0
-        self._knock: list[Micros] = []  # Changes that don't count, if they prove to be a knock.
+        self._jog: list[Micros] = []  # Changes that don't count, if they prove to be a bang.
         self._faulty = self._muted = False
+
+    def see_landing(self, now: Micros) -> None:
+        self._landed_at = now
 
     def change(self, now: Micros) -> Iterator[Input]:
         if self._muted:
@@ -223,21 +226,22 @@ class ShakeDetector:
             return
         if is_first:
             yield Tilt.TOUCHED
-        if is_first or stillness >= STILL_AROUND_KNOCK:
-            self._knock = [now]
-        elif self._knock and now <= self._knock[0] + self._longest_knock:
-            self._knock.append(now)
+        if is_first or stillness >= STILL_BEFORE_BANG:
+            self._jog = [now]
+        elif self._jog and now <= self._jog[0] + LONGEST_BANG:
+            self._jog.append(now)
         else:
-            yield from self._count([*self._knock, now])
-        if len(self._knock) % 2:
-            self.deadline = min(self.deadline, self._knock[0] + self._longest_knock + 1)
+            yield from self._count([*self._jog, now])
+        if self._jog and not self._is_bang:
+            self.deadline = min(self.deadline, self._jog[0] + WAIT_FOR_LANDING)
 
     def tick(self, now: Micros) -> Iterator[Input]:
         if now < self.deadline:
             return
-        if len(self._knock) % 2:  # The ball hasn't come back.
+        if self._jog:
             self.deadline = self._changed_at + self._settings[PAUSE]
-            yield from self._count(self._knock)
+            if not self._is_bang:
+                yield from self._count(self._jog)
             if now < self.deadline:
                 return
         if self._faulty:
@@ -246,7 +250,7 @@ class ShakeDetector:
             yield Tilt.SHAKEN
         else:
             yield Tilt.SETTLED
-        self.deadline, self._knock = NEVER, []
+        self.deadline, self._jog = NEVER, []
         self._changes = self._bursts = 0
         self._faulty = False
 
@@ -254,13 +258,17 @@ class ShakeDetector:
         """The daemon has muted the switch, or heard it rest. Its chatter is still one fault."""
         self._muted = muted
         if muted:
-            self.deadline, self._knock = NEVER, []
+            self.deadline, self._jog = NEVER, []
             yield from self._give_up()
         elif self._faulty:
             self.deadline = now
 
+    @property
+    def _is_bang(self) -> bool:
+        return abs(self._landed_at - self._jog[0]) <= LONGEST_BANG
+
     def _count(self, changes: Iterable[Micros]) -> Iterator[Input]:
-        self._knock = []
+        self._jog = []
         for moment in changes:
             self._changes += 1
             if self._changes == 1:

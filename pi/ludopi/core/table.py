@@ -228,6 +228,8 @@ class Table:
             if edge.switch == shake.switch:
                 yield from shake.change(now)
             else:
+                if edge.closed:
+                    shake.see_landing(now)
                 yield edge
 
     def _play(self, now: Micros, answer: Sequence[Event | Cue]) -> Reaction:

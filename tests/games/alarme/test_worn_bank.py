@@ -63,9 +63,20 @@ def test_a2_hopping_with_bangs_is_no_shake_and_a_hot_square_rings_at_once(bank, 
     assert [event["event"] for event in bank.events[1:]] == ["alarm", "caught"]
 
 
-def test_a2_bangs_beside_an_empty_bank_draw_no_new_layout(bank):
-    bank.play("close bank.tilt\nwait 20ms\nopen bank.tilt\nwait 380ms\n" * 80 + "wait 1s")
-    assert len(bank.events) == 1
+@pytest.mark.parametrize("jog", ["close {0}\nwait 110ms\nopen {0}", "{1} {0}\nwait 110ms"])
+def test_a2_nor_is_it_if_the_ball_is_slow_to_come_back_or_stays_over(bank, jog):
+    for number, square in enumerate(
+        [*["a7", "a6", "a5", "a4", "a3", "a2", "a1", "a2", "a1", "b1"], "c1"]
+    ):
+        flip = ("close", "open")[number % 2]
+        bank.play(f"put pawn1 {square}\n{jog.format('bank.tilt', flip)}\nwait 290ms")
+    bank.wait("2s")
+    assert [event["event"] for event in bank.events[1:]] == ["alarm", "caught"]
+
+
+def test_a2_the_same_jogs_with_no_landing_are_a_stiff_switchs_shake(bank):
+    bank.play("close bank.tilt\nwait 20ms\nopen bank.tilt\nwait 380ms\n" * 4 + "wait 1s")
+    bank.expect("armed", by="shake")
 
 
 @pytest.mark.parametrize("welded", [("b2", "c1"), ("c1", "g7", "hideout.red")])

@@ -172,7 +172,7 @@ class TestC16DeadReeds:
 
 
 class TestC18Buttons:
-    @pytest.mark.parametrize("jammed_for", ["1s", "30s", "5min"])
+    @pytest.mark.parametrize("jammed_for", ["1s", "30s", "5min", "9s\nreboot"])
     @pytest.mark.parametrize(("jammed", "leant_on"), [("chef", "roll"), ("roll", "chef")])
     def test_a_jammed_one_is_never_half_of_a_hold(self, jammed, leant_on, jammed_for):
         table = new_table()

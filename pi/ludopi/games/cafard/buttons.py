@@ -63,6 +63,7 @@ class Buttons:
             name: why for name, why in self.broken.items() if (name in down) == (why == "stuck")
         }
         self._down, self._spent = dict.fromkeys(sorted(down), now), set(down)
+        self._held = set() if down >= PAIR else set(down)  # One alone may have jammed long ago.
         self._set_deadline()
 
     def lose_sight(self) -> None:
