@@ -131,7 +131,8 @@ def _bursts(settings: Settings, changes: Changes) -> int:
 def _gestures(settings: Settings, changes: Changes) -> Iterator[Input]:
     detector = ShakeDetector("", settings)
     for moment in changes:
-        yield from detector.tick(moment)
+        while detector.deadline <= moment:
+            yield from detector.tick(detector.deadline)
         yield from detector.change(moment)
-    if changes:
+    while detector.deadline != NEVER:
         yield from detector.tick(detector.deadline)
