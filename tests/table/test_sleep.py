@@ -63,3 +63,13 @@ def test_a_loose_cable_backs_off_and_is_believed_once_it_holds(
     table.wait("1min")
     told = [event["event"] for event in table.events if "part" in event]
     assert told == ["fault", "recovered"] * most_faults
+
+
+def test_a_loose_cable_hides_no_new_reason(ludopi_table):
+    bank = ludopi_table("alarme")
+    bank.play("fault bridge silent\nwait 200ms\nrecover bridge\nwait 200ms\n" * 5)
+    bank.play("fault bridge old_firmware\nfault bridge silent\nfault bridge old_firmware")
+    assert [event["why"] for event in bank.events if "why" in event] == [
+        *["silent"] * 3,
+        "old_firmware",
+    ]

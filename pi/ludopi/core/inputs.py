@@ -101,7 +101,7 @@ class Cables:
 
     def __init__(self) -> None:
         self.deadline: Micros = NEVER
-        self._off: set[str] = set()
+        self._off: dict[str, set[str]] = {}  # With the reasons that have been told.
         self._drops: dict[str, int] = {}  # Each within a minute of its coming back.
         self._back_at: dict[str, Micros] = {}  # For one that is off, when that will be told.
 
@@ -116,19 +116,22 @@ class Cables:
             if isinstance(trouble, Fault):
                 is_relapse = now < self._back_at.pop(part, -NEVER) + LONGEST_REST
                 self._drops[part] = self._drops[part] + 1 if is_relapse else 1
-                self._off.add(part)
+                self._off[part] = {trouble.why}
             return [trouble]
         too_many = self._drops[part] - FREE_DROPS
         if isinstance(trouble, Fault):
             self._back_at.pop(part, None)
-            return self.due(now) if too_many > 0 else [trouble]
+            is_news = too_many <= 0 or trouble.why not in self._off[part]
+            self._off[part].add(trouble.why)
+            return [*self.due(now), *[trouble] * is_news]
         wait = FIRST_WAIT << min(too_many - 1, 10) if too_many > 0 else 0
         self._back_at[part] = now + min(wait, LONGEST_REST)
         return self.due(now)
 
     def due(self, now: Micros) -> list[Fault | Recovered]:
         back = sorted(part for part in self._off if now >= self._back_at.get(part, NEVER))
-        self._off.difference_update(back)
+        for part in back:
+            del self._off[part]
         self.deadline = min((self._back_at.get(part, NEVER) for part in self._off), default=NEVER)
         return [Recovered(part) for part in back]
 
