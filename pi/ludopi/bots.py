@@ -48,11 +48,9 @@ class BotRunner(Listener):
 
     def seat(self, levels: Sequence[str | None]) -> None:
         """A level for each seat, or None for a person."""
-        self._levels, self.view, self.deadline = levels, {}, 0
-        self._asked += 1
-
-    def is_bot(self, player: int) -> bool:
-        return bool(self._levels[player - 1])
+        if levels != self._levels:
+            self._levels, self.view, self.deadline = levels, {}, 0
+            self._asked += 1
 
     def hint(self, player: int, view: View) -> Command | Carry | None:
         """This is slow."""

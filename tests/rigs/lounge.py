@@ -11,7 +11,8 @@ from ludopi.core.daemon import Daemon, MemoryStore
 from ludopi.core.table import Table
 from ludopi.kit.load import load_kit
 from ludopi.units import SECOND
-from ludopi.web.messages import load_family, parse
+from ludopi.web.family import load_family
+from ludopi.web.messages import parse
 from ludopi.web.session import Session
 from ludopi_sim.simulation import ScriptedChance, VirtualClock
 from ludopi_sim.world import simulate

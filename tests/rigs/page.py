@@ -1,17 +1,20 @@
 """A real `ludopi run` with its page, and a real Chromium to play on it."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 from tests.helpers import PATIENCE, ROOT, lacking
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+DOUBLE_CLICK_MS = 550
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--mute-audio"]
 
 
@@ -34,24 +37,42 @@ def install_example(monkeypatch, game):
 
 
 class Served:
-    def __init__(self, *flags, speed=1, state="state"):
+    def __init__(self, *flags, speed=1, state="state", real=False):
         hasty = Path(__file__).with_name("hasty.py")
-        self._command = [sys.executable, hasty, str(speed), "run", f"--state={state}", *flags]
+        self._command = [sys.executable, hasty, str(speed), "real" if real else "simulated"]
+        self._command += ["run", "--json", f"--state={state}", *flags]
+        self._state = Path(state)
+        self._log = self._state.with_suffix(".log")
         self.port = 0
         self.start()
 
     def start(self, *more_flags):
-        self.process = subprocess.Popen(
-            [*self._command, *more_flags, f"--port={self.port}"],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(
+                [*self._command, *more_flags, f"--port={self.port}"],
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=subprocess.PIPE,
+                text=True,
+            )
         invitation = self.process.stderr.readline()
         found = re.search(r"http://[^:]+:(\d+)(/\S*)", invitation)
         assert found, invitation + self.process.stderr.read()
         self.printed, self.port, self.path = found[0], int(found[1]), found[2]
         self.address = f"http://127.0.0.1:{self.port}{self.path}"
+
+    def events(self, *names):
+        """From the daemon's own log, which no page has a hand in."""
+        lines = self._log.read_text().split("\n")[:-1]
+        events = [json.loads(line) for line in lines if '"event"' in line]
+        return [event for event in events if not names or event["event"] in names]
+
+    def saved(self, name):
+        return json.loads((self._state / f"{name}.json").read_text())["state"]
+
+    def by_hand(self, gesture, *arguments):
+        """On a `real` table."""
+        print(json.dumps([gesture, *arguments]), file=self.process.stdin, flush=True)
 
     def kill(self):
         """Return whatever it has complained of."""
@@ -99,12 +120,40 @@ class Screen:
         self._has_touch = device.get("has_touch", False)
         page.set_default_timeout(PATIENCE * 1000 / 2)
         page.on("pageerror", lambda error: self.problems.append(error.stack))
-        page.on(
-            "console", lambda m: m.type in ("error", "warning") and self.problems.append(m.text)
-        )
+        page.on("console", self._hear)
         page.on("request", lambda r: r.url.startswith(address) or self.problems.append(r.url))
         page.goto(address)
         page.wait_for_selector("main")
+
+    def _hear(self, message):
+        """A browser reports each connection that fails, and some tests cut the link on purpose."""
+        is_about_the_link = re.search("WebSocket connection|net::ERR_|403", message.text)
+        if message.type in ("error", "warning") and not is_about_the_link:
+            self.problems.append(message.text)
+
+    def sees(self, text, where="body", **options):
+        self.page.locator(where).get_by_text(text).first.wait_for(**options)
+
+    def until(self, condition):
+        for _ in range(PATIENCE * 10):
+            if condition():
+                return
+            self.page.wait_for_timeout(50)
+        raise AssertionError("it never came")
+
+    def press(self, name):
+        """As a person does, who doesn't press twice within a double click's time."""
+        self.button(name).click()
+        self.page.wait_for_timeout(DOUBLE_CLICK_MS)
+
+    def fingers(self, kind, *points):
+        """Real touches, by Chromium's own input. Each point is a finger's number, x and y."""
+        touches = [{"id": finger, "x": x, "y": y} for finger, x, y in points]
+        self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+    @cached_property
+    def _devtools(self):
+        return self.page.context.new_cdp_session(self.page)
 
     def button(self, name):
         return self.page.locator(f'[data-button="{name}"]')
@@ -140,10 +189,15 @@ class Screen:
             self.page.select_option(f'[name="bot{player}"]', bot)
         for player, name in enumerate(names, start=1):
             self.page.fill(f'[name="name{player}"]', name)
+        at_stake = self.button("keep").count()
         self.button("start").click()
-        self.page.wait_for_selector("dialog", state="hidden")
+        if at_stake:
+            self.button("yes").click()
+        self.page.wait_for_selector(f"[data-game={game}]")
+        self.page.wait_for_timeout(DOUBLE_CLICK_MS)
 
     def use_real_dice(self):
         self.button("settings").click()
-        self.page.check('[name="real_dice"][value="true"]')
+        self.page.click('[name="real_dice"][value="true"]')
         self.button("close").click()
+        self.page.wait_for_selector(".faces")

@@ -1,13 +1,12 @@
 """The page, in a real Chromium, on a real `ludopi run`."""
 
 import json
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from tests.helpers import ROOT
-from tests.rigs.page import DESKTOP, PHONE, Screen, chromium, install, install_example, served
+from tests.rigs.page import DESKTOP, PHONE, install, install_example
 
 MOST_CLICKS = 2000
 # The first of these that is on the screen gets clicked, as by a child who follows the hints.
@@ -40,37 +39,6 @@ LISTEN = """() => {
     return set.call(this, pitch, time);
   };
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def table(browser):
-    """Start a daemon. It gives a way to open pages, and in the end checks their consoles."""
-
-    @contextmanager
-    def start(*flags, speed=10, kit="table"):
-        screens = []
-
-        def open_page(device=DESKTOP, **options):
-            screens.append(Screen(browser, daemon.address, device, **options))
-            return screens[-1]
-
-        if kit == "table":
-            flags = ("--set=cafard.first=1", "--set=alarme.race=10min", *flags)
-        with served("--backend=sim", f"--kit={kit}", "--seed=1", *flags, speed=speed) as daemon:
-            try:
-                yield daemon, open_page
-            finally:
-                for screen in screens:
-                    screen.page.context.close()
-        assert [problem for screen in screens for problem in screen.problems] == []
-
-    return start
 
 
 def play_to_the_end(screen):
@@ -133,7 +101,6 @@ def test_a_kitchen_game_shows_on_two_pages_and_outlasts_a_reload_and_a_restart(t
             screen.wait_for_piece("bug", "kitchen.d3")
             assert screen.page.inner_text(".prompt h2") == headline
             assert screen.page.locator("main b").count() == 0
-            screen.problems[:] = [p for p in screen.problems if "WebSocket connection" not in p]
         first.page.get_by_role("button", name="Turn utensil 5").press("Enter")
         second.page.get_by_text("le couvert u5 tourne").wait_for()
 
@@ -268,4 +235,3 @@ def test_an_open_page_follows_a_daemon_that_comes_back_with_another_kit(table):
         daemon.stop()
         daemon.start("--kit=kitchen")
         screen.page.get_by_text("Take turns to walk the bug").wait_for()
-        screen.problems[:] = [p for p in screen.problems if "WebSocket connection" not in p]

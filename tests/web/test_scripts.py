@@ -22,7 +22,7 @@ def texts(owner, language):
     return {
         key: (sorted(re.findall(r"\{\w+\}", node.text())), node.text().count("\n"))
         for key, node in table.items()
-        if not key.startswith("names.")
+        if not key.startswith(("names.", "elided."))
     }
 
 
@@ -56,3 +56,10 @@ def test_each_script_that_biome_checks_asks_for_its_types_to_be_checked_too():
     for script in (path for owner in OWNERS for path in owner.glob("*/*.js")):
         is_left_out = any(fnmatch(script, pattern) for pattern in left_out)
         assert script.read_text().startswith("// @ts-check\n") != is_left_out, script
+
+
+def test_french_says_tu_everywhere():
+    files = [*ROOT.glob("pi/**/fr.toml"), *ROOT.glob("wiring/*/**/fr.toml")]
+    formal = re.compile(r"\b(?:vous|votre|vos|(?!assez|chez|nez)\w+ez)\b", re.I)
+    assert len(files) > 5
+    assert [word for file in files for word in formal.findall(file.read_text())] == []

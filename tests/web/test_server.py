@@ -153,7 +153,9 @@ def test_the_lan_needs_a_secret_link_that_lasts_and_can_be_printed(ludopi):
         assert get(daemon, secret, Host="elsewhere.example").status == 403
         for wrong in ("/", "/main.js", secret[:-2] + "/", "/%C3%A9/"):
             refusal = get(daemon, wrong)
-            assert (refusal.status, "Scannez" in refusal.text) == (403, True)
+            assert (refusal.status, "Scanne" in refusal.text) == (403, True)
+        unslashed = get(daemon, secret[:-1])
+        assert (unslashed.status, unslashed.getheader("Location")) == (307, secret)
         with pytest.raises(InvalidStatus, match="403"), page(daemon, "/"):
             pass
         with page(daemon) as socket:

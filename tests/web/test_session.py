@@ -206,6 +206,7 @@ def test_the_familys_settings_and_the_simulated_pieces_outlast_a_restart(mocker)
     [
         {"volume": 101},
         {"volume": "1"},
+        {"volume": True},
         {"names": ["a"]},
         {"bots": [1] * 4},
         {"game": "go"},
@@ -218,16 +219,21 @@ def test_a_wrong_setting_is_refused_and_changes_nothing(changes):
     assert not lounge.open("other").last("family", "other")["real_dice"]
 
 
-WORDS = st.sampled_from(["alarme", "cafard", "bank.a1", "kitchen.c3", "roll", "new", "move", "2"])
+WORDS = st.sampled_from(
+    ["alarme", "cafard", "bank.a1", "kitchen.c3", "roll", "new", "move", "2", "bug"]
+)
 ANYTHING = st.recursive(
     st.none() | st.booleans() | st.integers(-1, 5) | st.floats() | st.text(max_size=3) | WORDS,
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(WORDS, inner, max_size=2),
     max_leaves=5,
 )
 FIELDS = ["player", "verb", "words", "switch", "off", "on", "names", "bots", "volume"]
+FIELDS += ["piece", "new", "replace", "stage", "watching"]
 MESSAGES = st.fixed_dictionaries(
     {
-        "kind": st.sampled_from(["command", "press", "move", "shake", "hint", "family"]),
+        "kind": st.sampled_from(
+            ["command", "press", "move", "put", "shake", "hint", "family", "setup", "ping"]
+        ),
         "game": st.sampled_from(list(KIT.specs)) | ANYTHING,
     },
     optional=dict.fromkeys(FIELDS, ANYTHING),
@@ -244,6 +250,7 @@ def test_any_message_is_taken_or_refused_and_the_game_goes_on(lounge, message):
     lounge.command("cafard", "new classic 2 hard")
     with suppress(BadMessage):
         lounge.say(**message)
+    lounge.wait(0.2)
     assert lounge.command("cafard", "new hunt 3 easy") is None
     assert lounge.daemon.game("cafard").view()["variant"] == "hunt"
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 
 MODULES = (
     "ludopi.web.messages",
+    "ludopi.web.news",
     "ludopi.web.session",
     "ludopi.web.site",
     "ludopi.games.alarme.view",

@@ -33,7 +33,8 @@ from ludopi.store.recording import Recorder
 from ludopi.story import Narrator, output_as_json, record_of
 from ludopi.units import Micros
 from ludopi.web.access import DEFAULT_PORT, Access, open_access
-from ludopi.web.messages import FULL_VOLUME, Family, load_family, words
+from ludopi.web.family import FULL_VOLUME, Family, load_family
+from ludopi.web.messages import words
 from ludopi.web.session import Session
 
 HIGHEST_PORT = 65535

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ludopi.art import Picture
 
 # All that the players can see, as JSON holds it. Its "actors" are the players who may act now.
+# It may say whether a game is "under_way", and name the "undoer", whose move `undo` takes back.
 View: TypeAlias = Mapping[str, Any]
 
 EASY, NORMAL, HARD = DIFFICULTIES = ("easy", "normal", "hard")
@@ -27,6 +28,9 @@ EASY, NORMAL, HARD = DIFFICULTIES = ("easy", "normal", "hard")
 BAD_COMMAND, OUT_OF_TURN, NO_UNDO = COMMAND_REFUSALS = ("bad_command", "out_of_turn", "no_undo")
 ANYONE = 0
 PLAYER_COUNTS = (2, 3, 4)
+
+# Commands that mean the same in every game that has them.
+NEW, UNDO, UNROLL, SUSPEND, RESUME = "new", "undo", "unroll", "suspend", "resume"
 
 
 class Command(NamedTuple):
@@ -171,6 +175,18 @@ class Game(ABC):
     def chore(self) -> Chore | None:
         return None
 
+    def needs_watching(self, *, simulated: bool) -> bool:
+        """Whether it would go on unfairly with no page showing it. If so, it obeys SUSPEND."""
+        return False
+
+    @property
+    def is_suspended(self) -> bool:
+        return False
+
+    def rightful(self, closed: Set[str]) -> Set[str]:
+        """Of its reeds, those that would be closed if each piece were where the rules have it."""
+        return closed
+
 
 class Review(NamedTuple):
     """What `ludopi board check` finds, for programs and for people."""
@@ -205,6 +221,10 @@ class GameSpec(ABC):
     verbs: Collection[str] = ()  # Of the commands that it obeys.
     switch_verbs: Collection[str] = ()  # Those that on a real table only its switches can give.
     bot_variants: Sequence[str] = ()  # Those of the command `new` that bots can play.
+    pieces: Mapping[str, Collection[str]] = {}  # By name, the reeds that each may be put on.
+    settles_in: Micros = 0  # How long it takes to notice a piece that is put down.
+    set_out: Chore | None = None  # How the pieces stand for a new game, if no chore sees to that.
+    milestones: ClassVar[tuple[type[Event], ...]] = ()  # A move made before one is void after it.
 
     @abstractmethod
     def __init__(self, board_file: Node) -> None: ...
@@ -231,6 +251,10 @@ class GameSpec(ABC):
     def page_facts(self) -> Mapping[str, object]:
         """What its script on the page needs to know, and never changes."""
         return {}
+
+    def situation(self, view: View) -> object:
+        """A hint holds for as long as this stays the same."""
+        return view
 
     @abstractmethod
     def problems(self) -> Sequence[str]:

@@ -3,17 +3,14 @@
 import json
 import re
 import tomllib
-import unicodedata
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
+from types import NoneType
+from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
 
-from ludopi.core.daemon import Store
-from ludopi.core.game import ANYONE, LEVELS, PLAYER_COUNTS, Command, GameSpec, Saved
-from ludopi.errors import UnusableSave
+from ludopi.core.game import ANYONE, NEW, PLAYER_COUNTS, Command, GameSpec
 
 Message: TypeAlias = Mapping[str, object]
 LARGEST = 2048  # Bytes.
@@ -28,12 +25,16 @@ class Why(StrEnum):
     OUT_OF_TURN = "out_of_turn"
     BOTS_TURN = "bots_turn"
     PAUSED = "paused"
+    TOO_LATE = "too_late"
+    TAKEN = "taken"
+    UNDER_WAY = "under_way"
 
 
 class Rejection(TypedDict):
     type: Literal["refused"]
     why: str
     detail: str
+    about: NotRequired[Literal["hint"]]
 
 
 class BadMessage(Exception):
@@ -54,24 +55,43 @@ class Shake(NamedTuple):
     switch: str
 
 
+class Put(NamedTuple):
+    piece: str
+    on: tuple[str, ...]  # The first of these that is free. With none, it is taken off.
+
+
 class Hint:
     pass
 
 
-Action: TypeAlias = Command | Press | Move | Shake | Hint
+class SetUp(NamedTuple):
+    seats: Mapping[str, Mapping[str, object]]  # "names" and "bots", each by seat.
+    new: Command | None
+    replaces: bool  # Whether a game that is under way may be ended.
+
+
+Action: TypeAlias = Command | Press | Move | Put | Shake | Hint | SetUp
 
 
 class Play(NamedTuple):
     game: str
     player: int
     action: Action
+    stage: int | None = None  # The one that its page was showing.
 
 
 class Choose(NamedTuple):
     changes: Mapping[str, object]
 
 
-def parse(data: str | bytes, specs: Mapping[str, GameSpec]) -> Play | Choose:
+class Ping(NamedTuple):
+    watching: bool
+
+
+Request: TypeAlias = Play | Choose | Ping
+
+
+def parse(data: str | bytes, specs: Mapping[str, GameSpec]) -> Request:
     if len(data.encode() if isinstance(data, str) else data) > LARGEST:
         raise BadMessage(Why.TOO_LARGE, f"a message may have {LARGEST} bytes")
     try:
@@ -81,11 +101,15 @@ def parse(data: str | bytes, specs: Mapping[str, GameSpec]) -> Play | Choose:
     match message:
         case {"type": "family", **changes}:
             return Choose({str(key): value for key, value in changes.items()})
+        case {"type": "ping"} if type(watching := message.get("watching", True)) is bool:
+            return Ping(watching)
         case {"type": str(), "game": str(game)} if game in specs:
             player = message.get("player", ANYONE)
             if type(player) is not int or not ANYONE <= player <= max(PLAYER_COUNTS):
                 raise BadMessage(Why.MALFORMED, "player must be a seat's number")
-            return Play(game, player, _action(message, specs[game], player))
+            if type(stage := message.get("stage")) not in (int, NoneType):
+                raise BadMessage(Why.MALFORMED, "stage must be the number that an update gave")
+            return Play(game, player, _action(message, specs[game], player), stage)
     raise BadMessage(Why.MALFORMED, f"send an object with a type, and a game: {', '.join(specs)}")
 
 
@@ -97,11 +121,27 @@ def _action(message: Mapping[str, object], spec: GameSpec, player: int) -> Actio
             return Press(*_switches([switch], spec))
         case {"type": "move", "off": off, "on": on}:
             return Move(_switches(off, spec), _switches(on, spec))
+        case {"type": "put", "piece": str(piece), "on": on} if piece in spec.pieces:
+            if not all(reed in spec.pieces[piece] for reed in _switches(on, spec)):
+                raise BadMessage(Why.MALFORMED, f"{piece} can't stand there")
+            return Put(piece, _switches(on, spec))
+        case {"type": "setup"} if "new" not in message or NEW in spec.verbs:
+            return _set_up(message)
         case {"type": "shake"} if spec.tilt_switch:
             return Shake(spec.tilt_switch)
         case {"type": "hint"}:
             return Hint()
     raise BadMessage(Why.MALFORMED, f"{spec.game} has no such type or verb, or a field is missing")
+
+
+def _set_up(message: Mapping[str, Any]) -> SetUp:
+    seats = {key: message.get(key, {}) for key in ("names", "bots")}
+    replaces = message.get("replace", False)
+    if not all(isinstance(each, dict) for each in seats.values()) or type(replaces) is not bool:
+        raise BadMessage(Why.MALFORMED, "names and bots go by seat, and replace is true or false")
+    return SetUp(
+        seats, Command(NEW, _words(message["new"])) if "new" in message else None, replaces
+    )
 
 
 def _words(words: object) -> tuple[str, ...]:
@@ -119,65 +159,6 @@ def _switches(names: object, spec: GameSpec) -> tuple[str, ...]:
     if not isinstance(names, list) or not all(name in spec.switches for name in names):
         raise BadMessage(Why.MALFORMED, f"name switches of {spec.game}")
     return tuple(names)
-
-
-SAVED_AS = "page/family"
-SEATS = max(PLAYER_COUNTS)
-LONGEST_NAME = 20
-FULL_VOLUME = 100
-NOT_TEXT = ("Cc", "Cs", "Zl", "Zp")  # Control characters, lone surrogates and line breaks.
-
-
-@dataclass(frozen=True)
-class Family:
-    """What a family chooses on the page, apart from what a game keeps in its own save."""
-
-    game: str = ""  # The one on show.
-    names: tuple[str, ...] = ("",) * SEATS
-    bots: tuple[str | None, ...] = (None,) * SEATS  # By seat: a level, or None for a person.
-    volume: int = FULL_VOLUME
-    real_dice: bool = False
-
-    def changed(self, changes: Mapping[str, object]) -> "Family":
-        """A ValueError names the first key that won't do."""
-        family = self
-        for key, value in changes.items():
-            match key, value:
-                case "game", str(game) if game == _tidy(game):
-                    family = replace(family, game=game)
-                case "names", [str(), str(), str(), str()] as names:
-                    family = replace(family, names=tuple(_tidy(str(name)) for name in names))
-                case "bots", [_, _, _, _] as bots if all(bot in (None, *LEVELS) for bot in bots):
-                    family = replace(family, bots=tuple(str(bot) if bot else None for bot in bots))
-                case "volume", int(volume) if 0 <= volume <= FULL_VOLUME:
-                    family = replace(family, volume=int(volume))
-                case "real_dice", bool(real_dice):
-                    family = replace(family, real_dice=real_dice)
-                case _:
-                    raise ValueError(key)
-        return family
-
-    def dump(self) -> Saved:
-        return asdict(self)
-
-
-def load_family(store: Store) -> Family:
-    found = [Family()]
-
-    def restore(saved: Saved) -> None:
-        try:
-            found.append(Family().changed(saved))
-        except ValueError:
-            raise UnusableSave("is damaged") from None
-
-    store.resume(SAVED_AS, restore)
-    return found[-1]
-
-
-def _tidy(name: str) -> str:
-    words = unicodedata.normalize("NFC", name).split()
-    text = "".join(c for c in " ".join(words) if unicodedata.category(c) not in NOT_TEXT)
-    return text[:LONGEST_NAME]
 
 
 @cache

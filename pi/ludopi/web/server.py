@@ -117,6 +117,8 @@ class Server:
             name = admit(self._access.link, hosts, origins, request.path)
         except Forbidden as why:
             return _complaint(HTTPStatus.FORBIDDEN, str(why))
+        if name is None:
+            return _redirect(request.path.partition("?")[0] + "/")
         if name in self._files:
             return _response(HTTPStatus.OK, self._files[name])
         return None if name == "socket" else _complaint(HTTPStatus.NOT_FOUND, "missing")
@@ -163,6 +165,12 @@ def _complaint(status: HTTPStatus, why: str) -> Response:
     return _response(status, File("text/plain; charset=utf-8", text.encode()))
 
 
+def _redirect(path: str) -> Response:
+    response = _response(HTTPStatus.TEMPORARY_REDIRECT, File("text/plain", b""))
+    response.headers["Location"] = path
+    return response
+
+
 def _response(status: HTTPStatus, file: File) -> Response:
     about = {"Content-Type": file.content_type, "Content-Length": str(len(file.content))}
     return Response(status, status.phrase, Headers(HEADERS | about), file.content)
@@ -172,8 +180,10 @@ class Forbidden(Exception):
     """Its text is a key of the page's words."""
 
 
-def admit(link: Link | None, hosts: Sequence[str], origins: Sequence[str], target: str) -> str:
-    """Return what is asked for, with no secret, slash or query."""
+def admit(
+    link: Link | None, hosts: Sequence[str], origins: Sequence[str], target: str
+) -> str | None:
+    """What is asked for, with no secret, slash or query. None: the link lacks its last slash."""
     if len(hosts) != 1 or not _is_ours(hosts[0].lower(), lan=link is not None):
         raise Forbidden("host")
     if any(origin.lower() != f"http://{hosts[0].lower()}" for origin in origins):
@@ -182,9 +192,9 @@ def admit(link: Link | None, hosts: Sequence[str], origins: Sequence[str], targe
     if link is None:
         return path
     secret, slash, path = path.partition("/")
-    if not compare_digest(secret.encode(errors="replace"), link.secret.encode()) or not slash:
+    if not compare_digest(secret.encode(errors="replace"), link.secret.encode()):
         raise Forbidden("secret")
-    return path
+    return path if slash else None
 
 
 def _is_ours(host: str, *, lan: bool) -> bool:

@@ -4,81 +4,38 @@ A tap comes in from the server, through the mailbox, to `receive`. What the tabl
 from `step`, to each client.
 """
 
-import json
-from collections.abc import Callable, Collection, Mapping, Sequence, Set
-from functools import cache
-from typing import Literal, NotRequired, Protocol, TypedDict, cast
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NotRequired, TypedDict
 
 from ludopi.backends.backend import Backend
 from ludopi.background import Callback, Mailbox
 from ludopi.bots import BotRunner
 from ludopi.core.daemon import Daemon, Listener, Store
-from ludopi.core.events import Event, Fault, Recovered, as_record
-from ludopi.core.game import ANYONE, Carry, Command, Game, GameSpec, Saved, View
-from ludopi.core.hal import Edge
-from ludopi.core.table import Cause, PowerOn, Reaction, Table, Trigger
-from ludopi.parts import kinds
-from ludopi.parts.base import Value
-from ludopi.parts.servo import SERVO
-from ludopi.story import LANGUAGES, Narrator
+from ludopi.core.game import ANYONE, RESUME, SUSPEND, UNDO, Carry, Command, Game, GameSpec, View
+from ludopi.core.table import Cause, Reaction, Table
 from ludopi.units import NEVER, Micros
+from ludopi.web.audience import Audience, Client, send
+from ludopi.web.family import FULL_VOLUME, SAVED_AS, Family, Lineup
 from ludopi.web.messages import (
-    FULL_VOLUME,
-    SAVED_AS,
     BadMessage,
     Choose,
-    Family,
     Hint,
-    Message,
     Move,
+    Ping,
     Play,
     Press,
+    Put,
+    Request,
+    SetUp,
     Shake,
     Why,
 )
+from ludopi.web.news import News
+from ludopi.web.pieces import SavedPieces
 
-# Real ones stay where they are through a power cut, so simulated ones do too.
-PIECES = "page/pieces"
-
-
-class Client(Protocol):
-    """An open page."""
-
-    def send(self, text: Callable[[], str]) -> None:
-        """It must not wait. The text is made later, off the daemon's loop."""
-
-
-class Chore(TypedDict):
-    close: list[str]
-    open: list[str]
-
-
-class GameState(TypedDict):
-    """What the pages know of one game. An update has only the keys that have changed."""
-
-    view: View
-    closed: list[str]
-    outputs: dict[str, float]
-    resting: dict[str, float]
-    faults: dict[str, str]
-    chore: Chore | None
-    wishes: dict[str, str]
-    paused: bool
-
-
-class ToldEvent(TypedDict):
-    """The event's own fields are sent beside these keys."""
-
-    event: str
-    says: dict[str, str]
-
-
-class Update(TypedDict):
-    """What has changed of the `GameState` is sent beside these keys."""
-
-    type: Literal["update"]
-    game: str
-    events: list[ToldEvent]
+MOST_WAITING = 16
+NO_BOTS = Lineup().bots
 
 
 class FamilyChoices(TypedDict):
@@ -98,8 +55,12 @@ class Advice(TypedDict):
     words: NotRequired[Sequence[str]]
 
 
+class Pong(TypedDict):
+    type: Literal["pong"]
+
+
 class Session(Listener):
-    """While no page is open, bots and chores wait: a table must not play by itself."""
+    """While nobody is near, bots and chores wait: a table must not play by itself."""
 
     def __init__(
         self,
@@ -117,68 +78,101 @@ class Session(Listener):
         self._mailbox = mailbox
         self._bots = {game: BotRunner(specs[game], self._hand, seed, mailbox) for game in specs}
         self._news = {game: News(spec) for game, spec in specs.items()}
-        self._clients: list[Client] = []
-        self._pieces: Set[str] = set()
-        self._seat_bots()
-        if self._hand:
-            store.resume(PIECES, self._lay_pieces)
+        pieces = {game: news.pieces for game, news in self._news.items()}
+        self._saved_pieces = self._hand and SavedPieces(specs, pieces, self._hand, store)
+        self._audience = Audience()
+        self._played: set[str] = set()  # A program may play a game that is not on show.
+        self._waiting: deque[tuple[Client, Play | Choose]] = deque()
+        self._ready_at: Micros = 0  # For the next of those.
+        self._is_idle = True
+        self._has_changed = True
 
     @property
     def deadline(self) -> Micros:  # type: ignore[override]
-        return min(bots.deadline for bots in self._bots.values()) if self._clients else NEVER
+        if self._has_changed or self._is_idle:
+            return 0 if self._has_changed else NEVER
+        soonest = min(bots.deadline for bots in self._bots.values())
+        return min(soonest, self._ready_at) if self._waiting else soonest
 
     def on_reaction(self, now: Micros, table: Table, cause: Cause, reaction: Reaction) -> None:
-        self._news[table.name].note(cause, reaction, with_events=bool(self._clients))
+        self._news[table.name].note(cause, reaction, with_events=not self._is_idle)
         self._bots[table.name].on_reaction(now, table, cause, reaction)
 
     def step(self, now: Micros, daemon: Daemon) -> None:
-        for game, bots in self._bots.items():
-            if now >= bots.deadline:
+        self._take_waiting(now, daemon)
+        self._is_idle = not (self._audience.clients or self._audience.is_near(now))
+        has_changed, self._has_changed = self._has_changed, False
+        for name, bots in self._bots.items():
+            if game := daemon.game(name):
+                self._suspend_or_resume(now, daemon, name, game)
+            if not self._is_idle and (has_changed or now >= bots.deadline):
+                bots.seat(self._bots_to_play(now, name, game))
                 bots.step(now, daemon)
-                _send(self._news[game].update(daemon.game(game), bots), self._clients)
-        if self._hand and self._hand.pieces != self._pieces:
-            self._pieces = self._hand.pieces
-            self._store.save(PIECES, {"closed": sorted(self._pieces)})
+                handled = self._hand.pieces if self._hand else None
+                update = self._news[name].update(game, bots, self._family, handled)
+                send(update, self._audience.clients)
+        if self._saved_pieces and not self._is_idle:
+            self._saved_pieces.save(daemon)
 
     def join(self, now: Micros, daemon: Daemon, client: Client) -> None:
+        self._audience.notice(now)
+        self._has_changed = True
         self.step(now, daemon)
         self._tell_family([client])
         for news in self._news.values():
-            _send(news.whole(), [client])
-        self._clients.append(client)
+            send(news.whole(), [client])
+        for news in self._news.values():
+            send(news.story(), [client])
+        self._set_watching(now, client, watching=True)
 
     def leave(self, now: Micros, daemon: Daemon, client: Client) -> None:
-        self._clients.remove(client)
+        self._audience.remove(now, client)
+        self._has_changed = True
 
-    def receive(self, now: Micros, daemon: Daemon, client: Client, message: Play | Choose) -> None:
-        try:
-            if isinstance(message, Choose):
-                self._choose(now, daemon, message.changes)
-            else:
-                self._play(now, daemon, client, message)
-        except BadMessage as refusal:
-            _send(refusal.message.copy, [client])
+    def receive(self, now: Micros, daemon: Daemon, client: Client, message: Request) -> None:
+        if isinstance(message, Ping):
+            self._set_watching(now, client, watching=message.watching)
+            send(lambda: Pong(type="pong"), [client])
+        elif len(self._waiting) >= MOST_WAITING:
+            send(BadMessage(Why.TOO_FAST, "the pieces can't keep up").message.copy, [client])
+        else:
+            self._waiting.append((client, message))
+            self._take_waiting(now, daemon)
+
+    def _set_watching(self, now: Micros, client: Client, *, watching: bool) -> None:
+        self._has_changed |= watching != self._audience.clients.get(client)
+        self._audience.set_watching(now, client, watching=watching)
+
+    def _take_waiting(self, now: Micros, daemon: Daemon) -> None:
+        """A slow link can deliver two taps together. The game must see the first one first."""
+        while self._waiting and now >= self._ready_at:
+            if daemon.is_switching:
+                self._ready_at = daemon.deadline
+                return
+            client, message = self._waiting.popleft()
+            try:
+                if isinstance(message, Choose):
+                    self._choose(now, daemon, self._family, message.changes)
+                else:
+                    self._play(now, daemon, client, message)
+            except BadMessage as refusal:
+                if isinstance(message, Play) and isinstance(message.action, Hint):
+                    refusal.message["about"] = "hint"
+                send(refusal.message.copy, [client])
 
     def _play(self, now: Micros, daemon: Daemon, client: Client, message: Play) -> None:
-        name, player, action = message
+        name, player, action, stage = message
+        is_left = name != self._shown and not isinstance(action, SetUp)
+        if stage is not None and (is_left or stage != self._news[name].stage):
+            raise BadMessage(Why.TOO_LATE, "the game has since been won, dealt again or left")
+        if isinstance(action, SetUp):
+            self._set_up(now, daemon, client, name, action)
+            return
         if not (game := daemon.game(name)):
             raise BadMessage(Why.PAUSED, f"another game has its parts: choose {name} first")
-        is_for_a_hand = isinstance(action, Press | Move | Shake) or (
-            isinstance(action, Command) and action.verb in self._specs[name].switch_verbs
-        )
-        if is_for_a_hand and not self._hand:
-            raise BadMessage(
-                Why.NOT_SIMULATED, "on a real table, only real pieces work its switches"
-            )
-        view = game.view()
-        # Anyone may shake. Which commands anyone may give is the game's affair.
-        if player != ANYONE or (view["actors"] and not isinstance(action, Command | Shake)):
-            if player not in view["actors"]:
-                raise BadMessage(
-                    Why.OUT_OF_TURN, f"the players who may act now are {view['actors']}"
-                )
-            if self._bots[name].is_bot(player):
-                raise BadMessage(Why.BOTS_TURN, f"player {player} is a bot")
+        self._check_may_play(message, view := game.view())
+        if not isinstance(action, Hint):
+            self._played.add(name)
         match action:
             case Command():
                 daemon.on_command(now, name, action)
@@ -188,11 +182,31 @@ class Session(Listener):
                 self._hand.press(now, switch)
             case Move(off, on) if self._hand:
                 self._hand.move(now, off, on)
+            case Put() if self._hand:
+                self._news[name].pieces.put(now, self._hand, action)
+                self._ready_at = now + self._specs[name].settles_in
             case Shake(switch) if self._hand:
                 self._hand.shake(now, switch)
 
+    def _check_may_play(self, message: Play, view: View) -> None:
+        name, player, action, _ = message
+        verb = action.verb if isinstance(action, Command) else None
+        is_for_a_hand = isinstance(action, Press | Move | Put | Shake)
+        if (is_for_a_hand or verb in self._specs[name].switch_verbs) and not self._hand:
+            raise BadMessage(
+                Why.NOT_SIMULATED, "on a real table, only real pieces work its switches"
+            )
+        # Anyone may shake. Which commands anyone may give is the game's affair.
+        must_be_named = view["actors"] and not isinstance(action, Command | Shake)
+        if (player != ANYONE or must_be_named) and player not in view["actors"]:
+            raise BadMessage(Why.OUT_OF_TURN, f"the players who may act now are {view['actors']}")
+        if verb == UNDO:
+            player = view.get("undoer") or player
+        if player and name == self._shown and self._family.lineup_of(name).bots[player - 1]:
+            raise BadMessage(Why.BOTS_TURN, f"player {player} is a bot")
+
     def _hint(self, client: Client, game: str, player: int, view: View) -> Callback:
-        hint = Advice(type="hint", game=game)
+        hint, situation = Advice(type="hint", game=game), self._specs[game].situation
         match self._bots[game].hint(player, view):
             case Carry(switch):
                 hint |= {"verb": "carry", "words": [switch]}
@@ -200,121 +214,82 @@ class Session(Listener):
                 hint |= {"verb": verb, "words": words}
 
         def deliver(now: Micros, daemon: Daemon) -> None:
-            if view == self._bots[game].view:  # Otherwise it is advice for another position.
-                _send(hint.copy, [client])
+            if (playing := daemon.game(game)) and situation(playing.view()) == situation(view):
+                send(hint.copy, [client])
 
         return deliver
 
-    def _choose(self, now: Micros, daemon: Daemon, changes: Mapping[str, object]) -> None:
+    def _set_up(self, now: Micros, daemon: Daemon, client: Client, name: str, form: SetUp) -> None:
+        """All of it is done, or none. A paused game can't say whether it is under way."""
+        game = daemon.game(name)
+        if form.new and not form.replaces and (not game or game.view().get("under_way")):
+            raise BadMessage(Why.UNDER_WAY, "ask the players first, and then add replace")
+        lineup = self._family.lineup_of(name)
         try:
-            family = self._family.changed(changes)
+            for key, by_seat in form.seats.items():
+                lineup = lineup.with_seats(key, by_seat)
+        except ValueError as error:
+            raise BadMessage(Why.MALFORMED, f"{error} has a wrong seat or value") from None
+        self._choose(now, daemon, self._family.seated(name, lineup), {"game": name})
+        if form.new:
+            if self._hand and (chore := self._specs[name].set_out):
+                self._hand.move(now, chore.open, chore.close)
+            self._waiting.appendleft((client, Play(name, ANYONE, form.new)))
+
+    def _choose(
+        self, now: Micros, daemon: Daemon, family: Family, changes: Mapping[str, object]
+    ) -> None:
+        try:
+            family = family.changed(changes)
         except ValueError as key:
             raise BadMessage(
                 Why.MALFORMED, f"{key} is no setting, or can't have that value"
             ) from None
-        if "game" in changes and family.game not in self._specs:
-            raise BadMessage(Why.MALFORMED, f"the games are {', '.join(self._specs)}")
+        if "game" in changes:
+            if family.game not in self._specs:
+                raise BadMessage(Why.MALFORMED, f"the games are {', '.join(self._specs)}")
+            self._played.clear()
         if family != self._family:
             self._family = family
             self._hal.set_volume(family.volume / FULL_VOLUME)
             self._store.save(SAVED_AS, family.dump())
-            self._seat_bots()
             daemon.switch_to(now, self._shown)
-        self._tell_family(self._clients)
+        self._has_changed = True
+        self._tell_family(self._audience.clients)
 
     @property
     def _shown(self) -> str:
         return self._family.game if self._family.game in self._specs else next(iter(self._specs))
 
-    def _seat_bots(self) -> None:
-        """They play only the game that is on show."""
-        for game, bots in self._bots.items():
-            bots.seat(self._family.bots if game == self._shown else Family().bots)
+    def _suspend_or_resume(self, now: Micros, daemon: Daemon, name: str, game: Game) -> None:
+        if self._audience.is_watching and (name == self._shown or name in self._played):
+            if game.is_suspended:
+                daemon.on_command(now, name, Command(RESUME))
+        elif game.needs_watching(simulated=bool(self._hand)):
+            daemon.on_command(now, name, Command(SUSPEND))
 
-    def _tell_family(self, clients: Collection[Client]) -> None:
+    def _bots_to_play(self, now: Micros, name: str, game: Game | None) -> Sequence[str | None]:
+        """Unwatched, they play only to give a person the turn, and never race one who can't see."""
+        if not (game and name == self._shown and self._audience.is_near(now)):
+            return NO_BOTS
+        levels = self._family.lineup_of(name).bots
+        if self._audience.is_watching:
+            return levels
+        view = game.view()
+        people = {seat for seat in range(1, view.get("players", 0) + 1) if not levels[seat - 1]}
+        must_wait = game.is_suspended or (self._hand and not people.isdisjoint(view["actors"]))
+        return levels if people and not must_wait else NO_BOTS
+
+    def _tell_family(self, clients: Iterable[Client]) -> None:
         family = self._family
+        names, bots = family.lineup_of(self._shown)
         message = FamilyChoices(
             type="family",
             game=self._shown,
-            names=list(family.names),
-            bots=list(family.bots),
+            names=list(names),
+            bots=list(bots),
             volume=family.volume,
             real_dice=family.real_dice,
             new=not family.game,
         )
-        _send(message.copy, clients)
-
-    def _lay_pieces(self, saved: Saved) -> None:
-        if self._hand and isinstance(closed := saved.get("closed"), list):
-            switches = {switch for spec in self._specs.values() for switch in spec.switches}
-            self._hand.move(0, (), switches.intersection(map(str, closed)))
-            self._pieces = self._hand.pieces
-
-
-class News:
-    """What the pages see of one game, and what of that they have not been told yet."""
-
-    def __init__(self, spec: GameSpec) -> None:
-        self._game = spec.game
-        self._narrators = {language: Narrator(spec, language) for language in LANGUAGES}
-        self._told: Message = {}
-        self._closed: set[str] = set()
-        self._kinds = {name: kinds.of(name) for name in spec.outputs}
-        self._outputs: dict[str, Value] = {}  # Those that are on.
-        self._resting: dict[str, float] = {}  # The angle at which each servo was last released.
-        self._faults: dict[str, str] = {}
-        self._events: list[Event] = []
-
-    def note(self, cause: Cause, reaction: Reaction, *, with_events: bool) -> None:
-        if cause is Trigger.STOP:
-            self._closed, self._faults = set(), {}
-        for signal in cause.signals if isinstance(cause, PowerOn) else (cause,):
-            if isinstance(signal, Edge):
-                (self._closed.add if signal.closed else self._closed.discard)(signal.switch)
-        for name, value in reaction.outputs:
-            if value != self._kinds[name].off:
-                self._outputs[name] = value
-            elif (last := self._outputs.pop(name, None)) is not None and self._kinds[name] is SERVO:
-                self._resting[name] = last
-        for event in reaction.events:
-            if isinstance(event, Fault):
-                self._faults[event.part] = event.why
-            elif isinstance(event, Recovered):
-                self._faults.pop(event.part, None)
-        if with_events:
-            self._events += reaction.events
-
-    def update(self, game: Game | None, bots: BotRunner) -> Callable[[], Message] | None:
-        chore = game.chore if game else None
-        state: Message = GameState(
-            view=bots.view,
-            closed=sorted(self._closed),
-            outputs=dict(self._outputs),
-            resting=dict(self._resting),
-            faults=dict(self._faults),
-            chore=Chore(close=sorted(chore.close), open=sorted(chore.open)) if chore else None,
-            wishes={str(player): switch for player, switch in bots.wishes.items()},
-            paused=not game,
-        )
-        changes = {key: new for key, new in state.items() if self._told.get(key, ...) != new}
-        self._told, events, self._events = state, self._events, []
-        return (lambda: self._message(changes, events)) if changes or events else None
-
-    def whole(self) -> Callable[[], Message]:
-        state = self._told
-        return lambda: self._message(state, ())
-
-    def _message(self, state: Message, events: Collection[Event]) -> Message:
-        update = Update(type="update", game=self._game, events=list(map(self._tell, events)))
-        return {**update, **state}
-
-    def _tell(self, event: Event) -> ToldEvent:
-        says = {language: narrator.tell(event) for language, narrator in self._narrators.items()}
-        return cast(ToldEvent, {**as_record(event, reveal=False), "says": says})
-
-
-def _send(write: Callable[[], Message] | None, clients: Collection[Client]) -> None:
-    if write:
-        text = cache(lambda: json.dumps(write(), separators=(",", ":")))
-        for client in clients:
-            client.send(text)
+        send(message.copy, clients)

@@ -38,7 +38,10 @@ def test_table_mode_is_the_default_and_has_no_referee(ludopi_table):
         "mode": "table",
         "difficulty": "normal",
         "actors": [],
+        "under_way": True,
+        "armed": False,
         "siren": True,
+        "rung": "bank.c1",
         "chase": False,
         "lit": ["yellow"],
     }

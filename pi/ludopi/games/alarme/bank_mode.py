@@ -53,6 +53,7 @@ class BankMode(Game):
         self._grace_until: Micros = 0
         self._now: Micros = 0
         self._ingot_on_safe = False
+        self._was_entered = False  # Since the draw, so the players may know something of it.
         self._tilting = self._shaking = False
         self._touched_at: Micros = 0
         self.occupied_when_touched = False
@@ -86,6 +87,7 @@ class BankMode(Game):
         self._ingot = Ingot()
         self.race = None
         self._grace_until = 0
+        self._was_entered = False
         self._ring_timers.reset()
         self._refused_shakes.clear()
         yield Armed(by, tuple(sorted(self._hot)))
@@ -162,8 +164,15 @@ class BankMode(Game):
         return self._ring_timers.is_pressed(switch)
 
     def view(self) -> View:
-        lit = self.race.lit if self.race else []
-        return {"actors": [], "siren": bool(self.race), "chase": self._ingot.chase, "lit": lit}
+        return {
+            "actors": [],
+            "under_way": self._was_entered or self._ingot.chase or bool(self._floor.taken),
+            "armed": self.is_armed,
+            "siren": bool(self.race),
+            "rung": self.race.rung_by if self.race else None,
+            "chase": self._ingot.chase,
+            "lit": self.race.lit if self.race else [],
+        }
 
     def standing_cues(self) -> list[Cue]:
         standing = self.race.standing_cues() if self.race else []
@@ -182,6 +191,7 @@ class BankMode(Game):
             self.ring_watcher.see_quiet(switch)
 
     def _put_down(self, now: Micros, switch: str) -> Answer:
+        self._was_entered = True
         if self._floor.close(now, switch):
             self._ring_timers.arrive(switch, trips=self.is_armed)
             if self.race:

@@ -43,7 +43,8 @@ class AlarmeBot(Bot):
         if self._player not in view["actors"]:
             return None
         if view["phase"] in (OPENING, ROLL, TRIES) and view["player"] == self._player:
-            pause = TIME_TO_UNDO if view["can_undo"] else self._pause(self._skill.rolls)
+            is_final = view["can_undo"] or view["can_unroll"]  # This roll would make it so.
+            pause = TIME_TO_UNDO if is_final else self._pause(self._skill.rolls)
             return Decision(pause, self._command("roll"))
         if view["phase"] == MOVE:
             return Decision(self._pause(self._skill.moves), self._choose_move(view))

@@ -80,6 +80,10 @@ class Undone(OfPlayer):
     pass
 
 
+class Unrolled(OfPlayer):
+    pass
+
+
 class Stole(OfPlayer):
     pass
 
@@ -117,5 +121,5 @@ class Asked(Event):
 
 
 OF_THE_BANK = (Armed, Resumed, Alarm, Hid, Caught, Chase, Returned)
-OF_TURNS = (Turn, Roll, Tied, Moved, Blocked, Undone, Stray, Asked)
+OF_TURNS = (Turn, Roll, Tied, Moved, Blocked, Undone, Unrolled, Stray, Asked)
 OF_THE_ROBBERY = (Stole, Sheltered, Arrested, Jailed, Freed, Missed, Won)

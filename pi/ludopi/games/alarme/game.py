@@ -118,6 +118,13 @@ class AlarmeGame(Game):
     def chore(self) -> Chore | None:
         return self._refereed.mover.chore if self._refereed else None
 
+    def needs_watching(self, *, simulated: bool) -> bool:
+        return self._refereed is not None and self._refereed.needs_watching(simulated=simulated)
+
+    @property
+    def is_suspended(self) -> bool:
+        return self._refereed is not None and self._refereed.is_suspended
+
     def view(self) -> View:
         view = self._bank_mode.view()
         if not self._refereed:
@@ -129,6 +136,7 @@ class AlarmeGame(Game):
             "actors": [] if self._is_paused else refereed["actors"],
             "lit": refereed["lit"] or view["lit"],
             "mode": REFEREED,
+            "under_way": self._refereed.is_under_way,
             "difficulty": self._difficulty,
             "restart": self._is_asking,
         }
@@ -148,7 +156,11 @@ class AlarmeGame(Game):
     @property
     def _is_paused(self) -> bool:
         """The question holds the game up, but a race can't wait for it."""
-        return self._is_asking and not self._bank_mode.race
+        return self._is_asking and not (self._bank_mode.race or self._is_racing)
+
+    @property
+    def _is_racing(self) -> bool:
+        return self._refereed is not None and self._refereed.is_racing
 
     def _obey(self, now: Micros, command: Command) -> Answer:
         counts = map(str, PLAYER_COUNTS)
@@ -172,7 +184,7 @@ class AlarmeGame(Game):
             case _ if self._refereed:
                 self._refereed.on_command(now, command)
             case verb, _:
-                raise Refusal(NO_UNDO if verb == "undo" else NO_REFEREE)
+                raise Refusal(NO_UNDO if verb in ("undo", "unroll") else NO_REFEREE)
 
     def _on_refereed_input(self, now: Micros, gesture: Input, refereed: "RefereedMode") -> Answer:
         if isinstance(gesture, Edge):

@@ -22,7 +22,10 @@ def square_over(switch: str) -> str:
 
 
 TABLE, REFEREED = MODES = ("table", "refereed")
-VERBS = ("new", "roll", "move", "run", "lost", "hide", "arrived", "restart", "undo")
+VERBS = (
+    *("new", "roll", "move", "run", "lost", "hide", "arrived", "restart"),
+    *("undo", "unroll", "suspend", "resume"),
+)
 FACES = ("1", "2", "3", "4", "5", "6")
 
 BURGLAR = "burglar"

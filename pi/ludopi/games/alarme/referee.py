@@ -37,7 +37,12 @@ class Referee:
         self.city = city
         self.position = position
         self.past = list(past)  # What `undo` goes back to. Whatever shows a secret empties it.
+        self.before_roll: Position | None = None  # If its face came from a real die.
         self._news: list[Event] = []
+
+    @property
+    def can_unroll(self) -> bool:
+        return self.before_roll is not None and not self.past
 
     def take_news(self) -> list[Event]:
         news, self._news = self._news, []
@@ -45,11 +50,12 @@ class Referee:
 
     # The players' commands. Each raises Refusal before it has changed anything.
 
-    def roll(self, player: int, throw: Callable[[], int]) -> None:
+    def roll(self, player: int, throw: Callable[[], int], *, is_real: bool = False) -> None:
         position = self.position
         position.player = self._actor(player, OPENING, ROLL, TRIES)
+        self._make_final()
+        self.before_roll = position.copy() if is_real else None
         position.die = face = throw()
-        self.past.clear()
         self._news.append(events.Roll(position.player, face))
         if position.phase == OPENING:
             self._roll_for_first_turn(face)
@@ -77,13 +83,19 @@ class Referee:
         self.position = self.past.pop()
         self._news.append(events.Undone(self.position.player))
 
-    def run(self, player: int, closed: Set[str]) -> None:
+    def unroll(self) -> None:
+        if not (self.before_roll and self.can_unroll):
+            raise Refusal(NO_UNDO)
+        self.position, self.before_roll = self.before_roll, None
+        self._news.append(events.Unrolled(self.position.player))
+
+    def run(self, player: int, closed: Set[str], wanted: str | None = None) -> None:
         """Take a lit hideout that neither the referee nor its reed knows to be taken."""
         self._actor(player, RACE)
         free = [place for place in free_hideouts(self.position) if place not in closed]
         if not free:
             raise Refusal(NOT_NOW)
-        self._news += shelter(self.position, player, free[0])
+        self._news += shelter(self.position, player, wanted if wanted in free else free[0])
 
     def name_loser(self, loser: int) -> None:
         self._actor(ANYONE, LOST)
@@ -130,14 +142,14 @@ class Referee:
         position = self.position
         if square not in position.quiet and square not in position.rang:
             position.quiet = sorted([*position.quiet, square])
-            self.past.clear()
+            self._make_final()
 
     def hear_ring(self, square: str, *, maybe_early: bool) -> int | None:
         """R9. Return the number of burglars in the bank, or None if no move explains the ring."""
         position = self.position
         position.rang = sorted({*position.rang, square})
         position.quiet = [other for other in position.quiet if other != square]
-        self.past.clear()
+        self._make_final()
         if not (self._is_on_route(square) or (maybe_early and self._is_in_reach(square))):
             self._news.append(events.Stray(square))
             return None
@@ -155,6 +167,10 @@ class Referee:
             self._share_hideouts()
         else:
             self.position.phase = LOST
+
+    def _make_final(self) -> None:
+        self.past.clear()
+        self.before_roll = None
 
     def _actor(self, player: int, *phases: str) -> int:
         actors = self.position.actors

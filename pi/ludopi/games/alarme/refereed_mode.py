@@ -1,6 +1,6 @@
 """Refereed mode: the referee, joined to a bank that goes on reacting as in table mode."""
 
-from collections.abc import Callable, Collection, Mapping, Set
+from collections.abc import Collection, Mapping, Set
 from typing import Any
 
 from ludopi.core.effects import Cue
@@ -64,7 +64,7 @@ class RefereedMode(RingWatcher):
         self._chance = chance
         self._longest_race = race
         self._race_until: Micros = 0
-        self._viewed: tuple[Position, bool, dict[str, Any]] | None = None
+        self._viewed: tuple[Position, tuple[int, bool], dict[str, Any]] | None = None
 
     def save(self) -> Saved:
         return dump_referee(self._referee, self.mover.excused)
@@ -88,6 +88,19 @@ class RefereedMode(RingWatcher):
     @property
     def is_at_rest(self) -> bool:
         return self._position.phase not in (WALK, RACE) and not self.mover.trodden
+
+    @property
+    def is_racing(self) -> bool:
+        return self._position.phase == RACE
+
+    def needs_watching(self, *, simulated: bool) -> bool:
+        """Real pawns can race unseen, if a siren has told the players to."""
+        is_open = self.is_racing and len(self._position.racers) > 1
+        return is_open and not self.is_suspended and (simulated or self._races_in_silence)
+
+    @property
+    def is_suspended(self) -> bool:
+        return self._races_in_silence and self._race_until == NEVER
 
     @property
     def deadline(self) -> Micros:
@@ -115,9 +128,9 @@ class RefereedMode(RingWatcher):
         return of_bank + [cues.FREE_HIDEOUT[colour] for colour in lit]
 
     def view(self) -> dict[str, Any]:
-        position, can_undo = self._position, bool(self._referee.past)
-        if not self._viewed or self._viewed[:2] != (position, can_undo):
-            self._viewed = (position.copy(), can_undo, view_of(self._referee))
+        position, past = self._position, (len(self._referee.past), self._referee.can_unroll)
+        if not self._viewed or self._viewed[:2] != (position, past):
+            self._viewed = (position.copy(), past, view_of(self._referee))
         view = self._viewed[2]
         return view | {"phase": WAIT, "actors": [], "moves": {}} if self._must_wait else view
 
@@ -126,15 +139,19 @@ class RefereedMode(RingWatcher):
         players = {str(number): number for number in self._position.players}
         match command.verb, command.words:
             case "roll", ():
-                self._roll(player, lambda: int(self._chance.roll(FACES)))
+                self._require_armed_bank()
+                referee.roll(player, lambda: int(self._chance.roll(FACES)))
             case "roll", (face,) if face in FACES:
-                self._roll(player, lambda: int(face))
+                self._require_armed_bank()
+                referee.roll(player, lambda: int(face), is_real=True)
             case "move", (piece, *path) if piece in PIECES and self._are_places(path):
                 self._require_armed_bank()
                 referee.move(player, piece, path)
                 self.mover.set_off(now)
             case "run", () if player != ANYONE:
                 referee.run(player, self._bank_mode.closed)
+            case "run", (colour,) if player != ANYONE and colour in HIDEOUT_SWITCH:
+                referee.run(player, self._bank_mode.closed, HIDEOUT_SWITCH[colour])
             case "lost", (loser,) if loser in players:
                 referee.name_loser(players[loser])
             case "hide", (hider, colour) if hider in players and colour in HIDEOUT_SWITCH:
@@ -144,6 +161,14 @@ class RefereedMode(RingWatcher):
             case "undo", ():
                 referee.undo()
                 self.mover.trodden.clear()
+            case "unroll", ():
+                referee.unroll()
+            case "suspend", () if self.is_racing:
+                self._bank_mode.race, self._race_until = None, NEVER
+            case "resume", () if self.is_suspended:
+                self._race_until = now + self._longest_race
+            case "suspend" | "resume", ():
+                raise Refusal(NOT_NOW)
             case _:
                 raise Refusal(BAD_COMMAND)
 
@@ -194,10 +219,6 @@ class RefereedMode(RingWatcher):
     def _require_armed_bank(self) -> None:
         if self._must_wait:
             raise Refusal(TOO_SOON)
-
-    def _roll(self, player: int, throw: Callable[[], int]) -> None:
-        self._require_armed_bank()
-        self._referee.roll(player, throw)
 
     def _excuse_chore(self) -> None:
         if not (chore := self.mover.chore):
@@ -309,6 +330,7 @@ def dump_referee(referee: Referee, excused: Collection[str]) -> Saved:
         "position": referee.position.dump(),
         "past": [position.dump() for position in referee.past],
         "excused": sorted(excused),
+        **({"before_roll": referee.before_roll.dump()} if referee.before_roll else {}),
     }
 
 
@@ -317,7 +339,10 @@ def load_referee(saved: object, city: City) -> tuple[Referee, set[str]]:
         case {"position": now, "past": list(past), "excused": list(excused)}:
             positions = [_load_position(each, city) for each in (now, *past)]
             switches = set(map(str, excused)) & {SAFE, *city.places}
-            return Referee(city, positions[0], positions[1:]), switches
+            referee = Referee(city, positions[0], positions[1:])
+            if "before_roll" in saved:
+                referee.before_roll = _load_position(saved["before_roll"], city)
+            return referee, switches
     raise UnusableSave("is damaged")
 
 

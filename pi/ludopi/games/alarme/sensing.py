@@ -185,7 +185,7 @@ class Race:
     ) -> None:
         """The burglars are counted by the reeds, unless a referee knows their number."""
         self._burglars = burglars
-        self._rung_by = rung_by
+        self.rung_by = rung_by
         self._floor = floor
         self._count = HeadCount(now, rung_by, floor, settings[COUNT_AFTER])
         self._timeout_at = now + settings[RACE]
@@ -232,7 +232,7 @@ class Race:
         hideouts = HIDEOUTS_IN_PLAY[burglars]
         self._counted = True
         self._lit = {HIDEOUT_SWITCH[colour]: colour for colour in hideouts}
-        yield Alarm(square_over(self._rung_by), burglars, hideouts)
+        yield Alarm(square_over(self.rung_by), burglars, hideouts)
         for switch in self._lit:
             if switch in self._floor.taken:
                 yield from self.arrive(switch)

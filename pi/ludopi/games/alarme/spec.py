@@ -5,7 +5,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from ludopi.core.events import FAULT_REASONS, Event, Fault, Recovered, Refused
-from ludopi.core.game import Bot, Chance, Game, GameSpec, Review
+from ludopi.core.game import PLAYER_COUNTS, Bot, Chance, Chore, Game, GameSpec, Review
 from ludopi.core.hal import BACKEND_PARTS
 from ludopi.games.alarme import parts
 from ludopi.games.alarme.board import (
@@ -32,6 +32,7 @@ from ludopi.games.alarme.events import (
     Armed,
     Chase,
     Resumed,
+    Won,
 )
 from ludopi.games.alarme.game import AlarmeGame
 from ludopi.games.alarme.parts import FACES, PIECES, REFEREED, VERBS
@@ -49,6 +50,7 @@ class AlarmeSpec(GameSpec):
     events = (*OF_THE_BANK, *OF_TURNS, *OF_THE_ROBBERY, Refused, Fault, Recovered)
     verbs = VERBS
     switch_verbs = ("run",)
+    milestones = (Armed, Won)
     faces = FACES
     tilt_switch = parts.TILT
     outputs = (parts.BUZZER, parts.ALARM_LIGHT, *parts.LIGHT.values())
@@ -70,6 +72,10 @@ class AlarmeSpec(GameSpec):
             *parts.HIDEOUT_SWITCH.values(),
         )
         self.reeds = frozenset(self.switches) - {parts.TILT}
+        floor = frozenset(self.reeds) - {parts.SAFE}
+        burglars = {f"burglar-{n}": floor for n in range(1, max(PLAYER_COUNTS) + 1)}
+        self.pieces = {**burglars, "ingot": {parts.SAFE}}
+        self.set_out = Chore(close=frozenset({parts.SAFE}), open=floor)
         self.settings = (self._hot_squares, TRIGGER, COUNT_AFTER, SIREN, RACE, GRACE)
         self.field_words = {
             "by": ARMED_BY,
@@ -91,7 +97,7 @@ class AlarmeSpec(GameSpec):
         return {"bank": draw_bank(self.bank), **city}
 
     def page_facts(self) -> dict[str, object]:
-        return {"prison": self.city.prison} if self.city else {}
+        return {"prison": self.city.prison, "escapes": self.city.escapes} if self.city else {}
 
     def problems(self) -> list[str]:
         return self._refusals("default", [self.bank.default_hot]) + self._city_problems()

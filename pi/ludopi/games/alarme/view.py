@@ -16,7 +16,10 @@ class BankView(TypedDict):
     mode: Literal["table"]
     actors: list[int]
     difficulty: str
+    under_way: bool
+    armed: bool
     siren: bool
+    rung: str | None
     chase: bool
     lit: list[str]
 
@@ -54,6 +57,8 @@ class RefereeView(TypedDict):
     walk: Walk | None
     hideout: str | None
     can_undo: bool
+    undoer: int | None
+    can_unroll: bool
 
 
 class CityView(RefereeView):
@@ -61,7 +66,10 @@ class CityView(RefereeView):
 
     mode: Literal["refereed"]
     difficulty: str
+    under_way: bool
+    armed: bool
     siren: bool
+    rung: str | None
     restart: bool
 
 
@@ -92,6 +100,8 @@ def view_of(referee: Referee) -> dict[str, Any]:
         walk=Walk(piece=position.piece, path=position.path) if phase == WALK else None,
         hideout=HIDEOUT_COLOUR[free_hideouts(position)[0]] if phase == HIDE else None,
         can_undo=bool(referee.past),
+        undoer=referee.past[-1].player if referee.past else None,
+        can_unroll=referee.can_unroll,
     )
     return dict(view)
 

@@ -162,7 +162,8 @@ class KitchenBot(Bot):
             return None
         # A die ends the chance to undo. Its own moves it never takes back.
         is_anothers_move = die == CHEF or not view["rolls"]
-        return self._say(die, pause=TIME_TO_UNDO if view["can_undo"] and is_anothers_move else 0)
+        waits = view["can_unroll"] or (view["can_undo"] and is_anothers_move)
+        return self._say(die, pause=TIME_TO_UNDO if waits else 0)
 
     def _say(self, verb: str, *words: str, pause: Micros = 0) -> Decision:
         return Decision(max(pause, self._reaction()), Command(verb, words, self._player))

@@ -126,6 +126,12 @@ class Undone(Event):
     left: int
 
 
+class Unrolled(Event):
+    """The face of a real die is taken back, in this player's turn."""
+
+    player: int
+
+
 class Chef(Event):
     face: str
     count: int | None = None

@@ -7,7 +7,12 @@ from ludopi.core.events import Fault, Recovered, Refused
 from ludopi.core.game import (
     ANYONE,
     DIFFICULTIES,
+    NEW,
     NORMAL,
+    RESUME,
+    SUSPEND,
+    UNDO,
+    UNROLL,
     Answer,
     Arrived,
     Chance,
@@ -34,7 +39,7 @@ from ludopi.games.cafard.events import (
     Why,
 )
 from ludopi.games.cafard.hunt import Hunt
-from ludopi.games.cafard.match import Lineup, Match, SavedKitchen
+from ludopi.games.cafard.match import Lineup, Match
 from ludopi.games.cafard.menu_rules import Classic, Simultaneous
 from ludopi.games.cafard.parts import (
     BUTTONS,
@@ -45,20 +50,19 @@ from ludopi.games.cafard.parts import (
     FIRST,
     HOLE,
     HUNT,
-    NEW,
     PLAYER_COUNT,
     PLAYERS,
     ROLL,
     SIMULTANEOUS,
     STRAIGHTEN,
     TURN,
-    UNDO,
     VARIANT,
     VARIANTS,
     short_name,
     switch_under,
 )
 from ludopi.games.cafard.rules import Dice, Equipment, Rules
+from ludopi.games.cafard.saved import SavedKitchen
 from ludopi.games.cafard.sensing import BugTracker, Landing
 from ludopi.games.cafard.view import view_of
 from ludopi.parts.servo import Servo, Swing
@@ -106,11 +110,13 @@ class CafardGame(Game):
             dead=frozenset(self._floor.dead),
             buttons=self._buttons.broken,
             unchecked=frozenset(self._cutlery.unchecked),
+            before_roll=self._rules.before_roll,
         ).dump(self._kitchen)
 
     def restore(self, saved: Saved) -> None:
         memory = SavedKitchen.load(saved, self._kitchen, self._cutlery)
         self._rules = RULES[memory.match.variant](memory.match, self._equipment)
+        self._rules.keep_for_unroll(memory.before_roll)
         self._configured_at_deal = memory.configured
         self._floor.stuck, self._floor.dead = set(memory.stuck), set(memory.dead)
         self._floor.last_seen = self._rules.last_square
@@ -214,7 +220,7 @@ class CafardGame(Game):
     def is_at_rest(self) -> bool:
         is_busy = self._out_of_order or self._cutlery.unfinished or self._lifts.asked_for
         is_counting = self._for_hole or self._for_other_die
-        if is_busy or is_counting or self.swing or self._rules.match.won:
+        if is_busy or is_counting or self.is_suspended or self.swing or self._rules.match.won:
             return False
         is_still = self.deadline == NEVER and self._buttons.is_at_rest
         knows_no_more = self._floor.is_at_rest or self._floor.last_seen is None
@@ -223,6 +229,16 @@ class CafardGame(Game):
     @property
     def chore(self) -> Chore | None:
         return None if self._out_of_order else next_chore(self._rules, self._equipment, self._lifts)
+
+    def needs_watching(self, *, simulated: bool) -> bool:
+        return simulated and self._rules.is_running and not self._out_of_order
+
+    @property
+    def is_suspended(self) -> bool:
+        return self._rules.is_suspended and not self._out_of_order
+
+    def rightful(self, closed: Set[str]) -> Set[str]:
+        return {switch_under(self._rules.last_square)} if self._rules.match.begun else closed
 
     def view(self) -> View:
         out_of_order = bool(self._out_of_order)
@@ -252,6 +268,12 @@ class CafardGame(Game):
             yield from self._deal(Lineup(int(players), variant), difficulty)
         elif verb == STRAIGHTEN:
             yield from self._straighten(BY_FAMILY)
+        elif verb == SUSPEND:
+            rules.suspend()
+        elif verb == RESUME:
+            rules.resume(now)
+        elif verb == UNROLL:
+            yield from rules.unroll(now)
         elif not rules.match.won and command.player not in {ANYONE, *rules.seats(verb)}:
             raise Refusal(Why.OUT_OF_TURN)
         elif not self._dice.hears(verb):
@@ -407,9 +429,7 @@ def checked_words(command: Command, kitchen: Kitchen) -> tuple[str, ...]:
         ROLL: [kitchen.utensil_die] if command.words else [],
         CHEF: [kitchen.chef_die] if command.words else [],
         TURN: [kitchen.utensils],
-        DONE: [],
-        UNDO: [],
-        STRAIGHTEN: [],
+        **{verb: [] for verb in (DONE, UNDO, UNROLL, STRAIGHTEN, SUSPEND, RESUME)},
     }
     choices = grammar.get(command.verb)
     if choices is None or len(choices) != len(command.words):

@@ -49,6 +49,15 @@ class Hunt(Rules):
         yield from super().give_up()
         yield from self._pass_turn()
 
+    def suspend(self) -> None:
+        self.is_suspended |= self.is_running
+        self._stops_at = NEVER
+
+    def resume(self, now: Micros) -> None:
+        if self.is_suspended and self.match.loose:
+            self._run(now)
+        self.is_suspended = False
+
     def seats(self, verb: str) -> Set[int]:
         if verb == ROLL and self.match.face:
             return {self.match.player, self.match.next_player}
@@ -82,32 +91,32 @@ class Hunt(Rules):
 
     @property
     def is_at_rest(self) -> bool:
-        return not self._is_running and self._floor.landed is not None
+        return not self.is_running and self._floor.landed is not None
 
     @property
     def bug_keeps_still(self) -> bool:
-        return not self._is_running or self._wedged_at == NEVER
+        return not self.is_running or self._wedged_at == NEVER
 
     def standing_cues(self) -> list[Cue]:
-        return [cues.RUNNING] if self._is_running else []
+        return [cues.RUNNING] if self.is_running else []
 
     @property
-    def _is_running(self) -> bool:
+    def is_running(self) -> bool:
         return self._stops_at != NEVER
 
     @property
     def _gives_up_at(self) -> Micros:
         gone_since = max(self._floor.gone_since, self._pressed_at)
-        return min(gone_since + NO_BUG_FOR, NEVER) if self._is_running else NEVER
+        return min(gone_since + NO_BUG_FOR, NEVER) if self.is_running else NEVER
 
     @property
     def _starts_from_hole(self) -> bool:
         return not self.match.loose
 
     def _run(self, now: Micros) -> None:
-        if not self._is_running:
+        if not self.is_running:
             self._wedged_at = now + WEDGED_AFTER
-        self._pressed_at = now
+        self._pressed_at, self.is_suspended = now, False
         self._stops_at, self._unseen = now + ABANDONED_AFTER, False
 
     def _score(self, now: Micros, player: int) -> Answer:

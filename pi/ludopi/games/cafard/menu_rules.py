@@ -2,13 +2,14 @@
 
 from abc import ABC
 from collections.abc import Sequence, Set
+from copy import deepcopy
 
 from ludopi.core.effects import Cue
-from ludopi.core.game import Answer, Refusal
+from ludopi.core.game import UNDO, Answer, Refusal
 from ludopi.games.cafard import cues
 from ludopi.games.cafard.events import Ate, Chef, Pardoned, Stepped, Undone, Unseen, Why
 from ludopi.games.cafard.match import MEAL, PASS, STEP, UTENSIL, Match
-from ludopi.games.cafard.parts import BLANK, CHEF, HOLE, ROLL, STEPS, UNDO
+from ludopi.games.cafard.parts import BLANK, CHEF, HOLE, ROLL, STEPS
 from ludopi.games.cafard.rules import Equipment, Rules, StrayBug
 from ludopi.grid import position_of
 from ludopi.units import MS, NEVER, SECOND, Micros
@@ -71,9 +72,7 @@ class MenuRules(Rules, ABC):
             yield from self._swing(move.utensil, move.aim)
 
     def seats(self, verb: str) -> Set[int]:
-        """A move that ended a turn is still its player's to take back."""
-        moves = self.match.moves
-        return {moves[-1].player} if verb == UNDO and moves else super().seats(verb)
+        return {self.undoer} if verb == UNDO else super().seats(verb)
 
     def tick(self, now: Micros) -> Answer:
         if self.stray and now >= self.stray.pardon_at:
@@ -230,6 +229,7 @@ class Classic(MenuRules):
         yield from self._settle_bug(due=self._chef_is_due)
         if not self._chef_is_due:
             raise Refusal(Why.ROLL_DUE)
+        before = deepcopy(self.match) if shown else None
         self.match.drop_roll()
         self.match.moves.clear()
         if self.is_last_roll:
@@ -243,6 +243,7 @@ class Classic(MenuRules):
         else:
             yield cues.PANIC
             yield from self._pass_turn()
+        self.keep_for_unroll(before)
 
     def tick(self, now: Micros) -> Answer:
         yield from super().tick(now)
@@ -287,18 +288,17 @@ class Simultaneous(MenuRules):
         match = self.match
         if not match.rolls:
             raise Refusal(Why.ROLL_DUE)
+        before = deepcopy(match) if shown else None
         match.chef_face = face = self._dice.roll(now, CHEF, shown)
         match.chef_rolls += face == CHEF
         yield Chef(face, match.chef_rolls)
-        if face == BLANK:
-            yield cues.MISSED
-            return
-        yield cues.counted(match.chef_rolls)
-        if match.chef_rolls >= self.chef_limit:
+        yield cues.MISSED if face == BLANK else cues.counted(match.chef_rolls)
+        if face == CHEF and match.chef_rolls >= self.chef_limit:
             match.moves.clear()
             self._dice.deafen(now + BREATHER, ROLL, CHEF)
             yield cues.PANIC
             yield from self._pass_turn()
+        self.keep_for_unroll(before)
 
     def standing_cues(self) -> list[Cue]:
         chef = [cues.CHEF_DUE[self.match.next_player]] if self.match.rolls else []

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence, Set
+from copy import deepcopy
 from dataclasses import dataclass
 
 from ludopi.core.effects import Cue
@@ -9,9 +10,9 @@ from ludopi.core.game import HARD, Answer, Chance, Refusal
 from ludopi.games.cafard import cues
 from ludopi.games.cafard.board import Kitchen
 from ludopi.games.cafard.cutlery import Cutlery
-from ludopi.games.cafard.events import Passed, Roll, Turn, Turned, Why, Won
+from ludopi.games.cafard.events import Passed, Roll, Turn, Turned, Unrolled, Why, Won
 from ludopi.games.cafard.match import Match
-from ludopi.games.cafard.parts import CHEF, CHEF_COUNT, HOLE, ROLL, ROLL_TIME
+from ludopi.games.cafard.parts import CHEF, CHEF_COUNT, HOLE, ROLL, ROLL_TIME, SIMULTANEOUS
 from ludopi.games.cafard.sensing import BugTracker
 from ludopi.settings import Settings
 from ludopi.units import NEVER, Micros
@@ -68,12 +69,15 @@ class StrayBug:
 class Rules(ABC):
     """Each action either answers, or raises a Refusal and changes nothing."""
 
+    is_suspended = False
+
     def __init__(self, match: Match, equipment: Equipment) -> None:
         self.match = match
         self.stray: StrayBug | None = None
         self._equipment = equipment
         self._kitchen, self._floor = equipment.kitchen, equipment.floor
         self._cutlery, self._dice = equipment.cutlery, equipment.dice
+        self._real_roll: tuple[Match, Match] | None = None  # Just before it, and just after.
 
     @abstractmethod
     def press_roll(self, now: Micros, shown: str | None) -> Answer: ...
@@ -98,6 +102,20 @@ class Rules(ABC):
 
     def undo(self, now: Micros) -> Answer:
         raise Refusal(Why.NO_UNDO)
+
+    def unroll(self, now: Micros) -> Answer:
+        if not (before := self.before_roll) or self.stray:
+            raise Refusal(Why.NO_UNDO)
+        self.match, self._real_roll = before, None
+        self._dice.deafen(now, ROLL, CHEF)
+        yield Unrolled(self.match.player)
+        yield cues.UNDONE
+
+    def suspend(self) -> None:  # noqa: B027
+        """Stop whatever goes on by itself."""
+
+    def resume(self, now: Micros) -> None:  # noqa: B027
+        pass
 
     def seats(self, verb: str) -> Set[int]:
         """The players whose place it is to give this command."""
@@ -142,6 +160,22 @@ class Rules(ABC):
 
     @property
     def can_undo(self) -> bool:
+        return False
+
+    @property
+    def undoer(self) -> int:
+        """A move that ended a turn is still its player's to take back."""
+        return self.match.moves[-1].player if self.match.moves else self.match.player
+
+    @property
+    def before_roll(self) -> Match | None:
+        """If the last thing that anyone did was to enter the face of a real die."""
+        before, after = self._real_roll or (None, None)
+        return before if after == self.match else None
+
+    @property
+    def is_running(self) -> bool:
+        """Whether the motor is asked to shake the bug along."""
         return False
 
     @property
@@ -215,13 +249,21 @@ class Rules(ABC):
 
     def _roll(self, now: Micros, steps_by_face: dict[str, int], shown: str | None) -> Answer:
         match = self.match
+        match.begun = True
+        before = deepcopy(match) if shown else None
         match.drop_roll()
         match.moves.clear()
+        if match.variant != SIMULTANEOUS or not match.rolls:
+            match.chef_face = None  # It has had its effect.
         match.face = face = self._dice.roll(now, ROLL, shown)
-        match.steps, match.may_turn, match.begun = steps_by_face.get(face, 0), True, True
+        match.steps, match.may_turn = steps_by_face.get(face, 0), True
         match.rolls += 1
+        self.keep_for_unroll(before)
         yield Roll(match.player, face, match.steps)
         yield cues.ROLLED[match.steps]
+
+    def keep_for_unroll(self, before: Match | None) -> None:
+        self._real_roll = (before, deepcopy(self.match)) if before else None
 
     def _require_turn_of(self, name: str) -> None:
         match = self.match

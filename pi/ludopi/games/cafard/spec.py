@@ -5,7 +5,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from ludopi.core.events import FAULT_REASONS, Event, Fault, Recovered, Refused
-from ludopi.core.game import Bot, Chance, Game, GameSpec, Review
+from ludopi.core.game import Bot, Chance, Game, GameSpec, Review, View
 from ludopi.core.hal import BACKEND_PARTS
 from ludopi.games.cafard import events, parts
 from ludopi.games.cafard.board import GRID, LIES, find_problems, read_kitchen, sketch_kitchen
@@ -13,6 +13,7 @@ from ludopi.games.cafard.bots import BOTS, Strategy
 from ludopi.games.cafard.game import CafardGame
 from ludopi.games.cafard.match import MOVES
 from ludopi.games.cafard.parts import SETTINGS, VARIANTS, VERBS, check_together
+from ludopi.games.cafard.sensing import LANDING
 from ludopi.parts.servo import Servo
 from ludopi.settings import Settings
 from ludopi.text.toml import Node
@@ -20,7 +21,7 @@ from ludopi.text.toml import Node
 EVENTS = (
     *(events.Dealt, events.Resumed, events.Turn, events.Roll, events.Stepped, events.Lift),
     *(events.Lower, events.Turned, events.Ate, events.Chef, events.Trapped, events.Won),
-    *(events.Pardoned, events.Passed, events.Undone, events.Unseen),
+    *(events.Pardoned, events.Passed, events.Undone, events.Unrolled, events.Unseen),
     *(events.Straightening, events.StandIn, Refused, Fault, Recovered),
 )
 
@@ -32,6 +33,7 @@ class CafardSpec(GameSpec):
     game = "cafard"
     default_board = "kitchen"
     default_kit = "kitchen-pi"
+    milestones = (events.Dealt, events.Won)
     events = EVENTS
     switches = (*map(parts.switch_under, GRID.squares), *parts.BUTTON.values())
     outputs = (
@@ -43,12 +45,14 @@ class CafardSpec(GameSpec):
     verbs = VERBS
     switch_verbs = ("turn",)
     bot_variants = VARIANTS
+    settles_in = LANDING * 3 // 2
 
     def __init__(self, board_file: Node) -> None:
         self._file = board_file
         self.kitchen = kitchen = read_kitchen(board_file)
         self.strategy = Strategy(kitchen)
         self.board_name = kitchen.name
+        self.pieces = {"bug": self.reeds}
         self.faces = dict.fromkeys((*kitchen.utensil_die, *kitchen.chef_die))
         self.field_words = {
             **dict.fromkeys(("menus", "food"), parts.FOODS),
@@ -81,6 +85,11 @@ class CafardSpec(GameSpec):
             "places": self.kitchen.places,
             "utensils": {each.name: {"kind": each.kind, "lies": each.starts} for each in utensils},
         }
+
+    def situation(self, view: View) -> object:
+        """The hunt's bug never keeps still, so a hint has to outlast its steps."""
+        square = None if view["variant"] == parts.HUNT else view["square"]
+        return square, *(view[key] for key in ("player", "rolls", "face", "steps", "turnable"))
 
     def problems(self) -> list[str]:
         return find_problems(self.kitchen, self._file)

@@ -15,6 +15,7 @@ class KitchenView(TypedDict):
     player: int
     chef: int | None
     begun: bool
+    under_way: bool
     winner: int | None
     menus: list[list[str]]
     scores: list[int]
@@ -41,13 +42,17 @@ class KitchenView(TypedDict):
     lift_unseen: bool
     astray: bool
     home: bool
+    running: bool
     can_undo: bool
+    undoer: int | None
+    can_unroll: bool
     faces: dict[str, list[str]]
 
 
 def view_of(rules: Rules, equipment: Equipment, lifts: Lifts, *, out_of_order: bool) -> KitchenView:
     match, hinges = rules.match, equipment.cutlery.hinges
     in_play = not (match.won or out_of_order)
+    can_undo = in_play and rules.can_undo
     return {
         "actors": sorted({seat for verb in VERBS for seat in rules.seats(verb)}) if in_play else [],
         "variant": match.variant,
@@ -56,6 +61,7 @@ def view_of(rules: Rules, equipment: Equipment, lifts: Lifts, *, out_of_order: b
         "player": match.player,
         "chef": None if match.variant == HUNT else match.next_player,
         "begun": match.begun,
+        "under_way": match.begun and not match.won,
         "winner": match.player if match.won else None,
         "menus": [list(menu) for menu in match.menus],
         "scores": list(match.scores),
@@ -82,6 +88,9 @@ def view_of(rules: Rules, equipment: Equipment, lifts: Lifts, *, out_of_order: b
         "lift_unseen": lifts.needs_word,
         "astray": rules.stray is not None,
         "home": rules.is_wanted_in_hole,
-        "can_undo": in_play and rules.can_undo,
+        "running": rules.is_running,
+        "can_undo": can_undo,
+        "undoer": rules.undoer if can_undo else None,
+        "can_unroll": in_play and rules.before_roll is not None and not rules.stray,
         "faces": {die: list(dict.fromkeys(faces)) for die, faces in equipment.dice.faces.items()},
     }

@@ -1,158 +1,277 @@
+// @ts-check
 // A board: its picture, with pieces and targets laid over it. They are tapped, dragged or keyed.
 
 import { classes, h, s } from "./dom.js";
-import { setUi, state } from "./state.js";
+import { redraw, setUi, state } from "./state.js";
 
+// In hundredths of a square.
 const SQUARE = 100;
 const DRAGGED_AFTER = 20;
+const PIECE_REACH = 52;
+const PIECE_CORE = 30;
+const HANDLE_REACH = 23;
+
 const MOST_ZOOM = 2;
+const KEYS_RUN_AHEAD_MS = 700;
+/** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-let scene = null; // The one last drawn.
+/**
+ * The one last drawn.
+ * @type {{picture: Daemon.Drawing, pieces: (Piece & {at: string})[], targets: Target[]}}
+ */
+let scene;
 
 /**
- * `pieces` are {key, sprite, at, size, text, look, movable, pick}, and `targets` {at, look, label, text,
- * act, isStep}. A target with no look is unmarked: tapping it earns a refusal, with its reason.
- * A phone zooms in on the places of `closeUp`, if there are any.
+ * By pointer: the piece or the handle that it came down on, and where it is now.
+ * @type {Map<number, {piece?: string, handle?: string, from: Point, point: Point, far: boolean}>}
  */
-export function board({ name, under = [], props = [], pieces, targets, over = [], closeUp }) {
+const touches = new Map();
+
+/** @param {Scene} parts */
+export function board({ name, under = [], pieces, targets, above = [], over, closeUp, facts }) {
   const picture = state.table.games[state.family.game].pictures[name];
   const viewBox = `0 0 ${picture.width} ${picture.height}`;
-  scene = { picture, pieces, targets };
-  const on = { pointerdown, pointermove, pointerup, pointercancel: () => setUi({ drag: null }) };
-  const style = closeUp?.length ? { "--close-up": framing(picture, closeUp) } : {};
-  return h("section", { class: classes("board", closeUp && "zoomable"), "data-key": name, style },
-    s("svg", { class: "picture", viewBox, "aria-hidden": "true" }, s("use", { href: `#picture-${name}` })),
-    s("svg", { class: "play", viewBox, on },
-      s("g", {}, under.map(draw)),
-      s("g", {}, props.map(draw)),
+  const onBoard = pieces.flatMap(({ at, ...piece }) =>
+    at && picture.spots[at] ? { at, ...piece } : [],
+  );
+  scene = { picture, pieces: onBoard, targets };
+  const on = { pointerdown, pointermove, pointerup, pointercancel, pointerout };
+  const style = closeUp?.length ? { "--close-up": framing(closeUp) } : undefined;
+  const hidden = { "aria-hidden": "true" };
+  return h(
+    "section",
+    { class: classes("board", closeUp && "zoomable"), "data-key": name, style, on },
+    s("svg", { class: "picture", viewBox, ...hidden }, s("use", { href: `#picture-${name}` })),
+    s(
+      "svg",
+      { class: "play", viewBox },
+      s("g", hidden, under.map(draw)),
       s("g", {}, targets.map(target)),
-      s("g", {}, pieces.filter(({ at }) => picture.spots[at]).map(piece)),
+      s("g", hidden, onBoard.map(piece), above.map(draw)),
     ),
+    facts && whereabouts(facts),
     over,
   );
 }
 
-/** The transform that fills the board's frame with these places, and a square around them. */
-function framing({ width, height, spots }, places) {
+/**
+ * For a screen reader, which reads out each line that changes, unless things are still moving.
+ * @param {Facts} facts
+ */
+function whereabouts({ lines, moving }) {
+  const attributes = { class: "unseen", "aria-live": "polite", "aria-busy": String(moving) };
+  return h(
+    "ul",
+    attributes,
+    lines.map((line) => line && h("li", { "data-key": line }, line)),
+  );
+}
+
+/**
+ * The transform that fills the board's frame with these places, and a square around them.
+ * @param {string[]} places
+ */
+function framing(places) {
+  const { width, height, spots } = scene.picture;
   const [across, down] = [width, height].map((length, axis) => {
     const along = places.map((place) => spots[place][axis] / length);
     const [least, most] = [Math.min(...along), Math.max(...along)];
     return { middle: (least + most) / 2, span: most - least + (3 * SQUARE) / length };
   });
   const zoom = clamp(1, 1 / Math.max(across.span, down.span), MOST_ZOOM);
+  /** @param {{middle: number}} axis */
   const shift = ({ middle }) => `${100 * clamp(1 - zoom, 0.5 - middle * zoom, 0)}%`;
   return `translate(${shift(across)}, ${shift(down)}) scale(${zoom})`;
 }
 
+/** @type {(least: number, value: number, most: number) => number} */
 const clamp = (least, value, most) => Math.max(least, Math.min(value, most));
 
-/** Props and marks are {key, at, look, turn, shapes}. */
-function draw({ key, at, look, turn = 0, shapes }) {
-  if (!at) return s("g", { "data-key": key, class: look }, shapes(scene.picture));
-  if (!scene.picture.spots[at]) return null;
-  const transform = `${placed(scene.picture.spots[at])} rotate(${turn}deg)`;
-  return s("g", { "data-key": key ?? `${look} ${at}`, class: look, style: { transform } }, shapes);
-}
+/** @param {string} place */
+const spotOf = (place) => scene.picture.spots[place];
 
-export function sprite(name, width, height = width) {
-  return s("use", { href: `#${name}`, x: -width / 2, y: -height / 2, width, height });
-}
-
-/** A dotted line through these places. */
-export function trail(look, places) {
-  const shapes = ({ spots }) => s("polyline", { points: places.map((place) => spots[place]).join(" ") });
-  return { key: look, look: `trail ${look}`, shapes };
-}
-
+/** @param {Point} point */
 const placed = ([x, y]) => `translate(${x}px, ${y}px)`;
 
+/** @param {Mark} mark */
+function draw(mark) {
+  if ("through" in mark) {
+    const points = mark.through.map(spotOf).join(" ");
+    return s("polyline", { "data-key": mark.look, class: `trail ${mark.look}`, points });
+  }
+  const { key, at, look, turn = 0, shapes } = mark;
+  if (!spotOf(at)) return null;
+  const style = { transform: `${placed(spotOf(at))} rotate(${turn}deg)` };
+  return s("g", { "data-key": key ?? `${look} ${at}`, class: look, style }, shapes);
+}
+
+/** @type {(name: string, width: number, height?: number) => SVGElement} */
+export const sprite = (name, width, height = width) =>
+  s("use", { href: `#${name}`, x: -width / 2, y: -height / 2, width, height });
+
+/** @param {Piece & {at: string}} piece */
 function piece({ key, sprite: name, at, size = 96, text, look, movable, pick }) {
-  const drag = state.ui.drag?.key === key && state.ui.drag.far ? state.ui.drag : null;
+  const drag = [...touches.values()].find((touch) => touch.piece === key && touch.far);
   const attributes = {
     "data-key": key,
     "data-piece": key,
     "data-at": at,
-    class: classes("piece", look, movable && "movable", pick && "pickable", drag && "dragged"),
-    style: { transform: placed(drag?.point ?? scene.picture.spots[at]) },
+    class: classes("piece", look, (movable || pick) && "movable", drag && "dragged"),
+    style: { transform: placed(drag?.point ?? spotOf(at)) },
   };
-  return s("g", attributes, s("circle", { r: size / 2 + 4 }), s("g", { class: "body" }, sprite(name, size), text && s("text", { x: 40, y: -22 }, text)));
+  const number = text && s("text", { x: 40, y: -22 }, text);
+  const body = s("g", { class: "body" }, sprite(name, size), number);
+  return s("g", attributes, s("circle", { r: size / 2 + 4 }), body);
 }
 
+/** @param {Target} target */
 function target({ at, look, label, text, act }) {
-  const keydown = (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    act();
+  /** @type {Handlers} */
+  const on = {
+    keydown(/** @type {KeyboardEvent} */ event) {
+      if (event.repeat || (event.key !== "Enter" && event.key !== " ")) return;
+      event.preventDefault();
+      act?.();
+    },
+    // A screen reader's click comes with no pointer.
+    click: (/** @type {MouseEvent} */ event) => event.detail || act?.(),
+    focusin: (/** @type {{target: Element}} */ event) =>
+      event.target.matches(":focus-visible") && point(at),
+    focusout: () => point(null),
   };
+  const role = act ? { role: "button", tabindex: 0, on } : { role: "img" };
   const attributes = {
     "data-key": at,
     "data-target": at,
     class: classes("target", look ?? "unmarked"),
-    style: { transform: placed(scene.picture.spots[at]) },
-    // A screen reader's click comes with no pointer.
-    ...(look && { role: "button", tabindex: 0, "aria-label": label, on: { keydown, click: (event) => event.detail || act() } }),
+    style: { transform: placed(spotOf(at)) },
+    ...(look ? { ...role, "aria-label": label } : { "aria-hidden": "true" }),
   };
   return s("g", attributes, s("circle", { r: 34 }), text && s("text", {}, text));
 }
 
-function pointOf(event) {
-  const { x, y, width } = event.target.closest(".play").getBoundingClientRect();
-  return [event.clientX - x, event.clientY - y].map((pixels) => (pixels * scene.picture.width) / width);
+/** @param {string | null} pointed */
+function point(pointed) {
+  if (pointed !== state.ui.pointed) setUi({ pointed });
 }
 
-const distance = ([x, y], [toX, toY]) => Math.hypot(toX - x, toY - y);
-
-/** Small fingers miss, so whatever is nearest within a square will do. */
-function nearest(things, point) {
-  const gap = ({ at, within = SQUARE }) => {
-    const far = distance(scene.picture.spots[at], point);
-    return far > within ? Infinity : far - (within < SQUARE ? SQUARE : 0);
-  };
-  return things.filter((thing) => gap(thing) < Infinity).sort((a, b) => gap(a) - gap(b))[0];
+/**
+ * @param {PointerEvent} event
+ * @returns {Point}
+ */
+function pointOf({ clientX, clientY }) {
+  const layer = /** @type {Element} */ (document.querySelector(".board .play"));
+  const { x, y, width } = layer.getBoundingClientRect();
+  const scale = scene.picture.width / width;
+  return [(clientX - x) * scale, (clientY - y) * scale];
 }
 
+/**
+ * From a point to a place, or to the line that its handle lies along.
+ * @param {{at: string, handle?: Point}} thing
+ * @param {Point} point
+ */
+function gap({ at, handle = [0, 0] }, point) {
+  const beyond = (/** @type {number} */ axis) =>
+    Math.max(0, Math.abs(point[axis] - spotOf(at)[axis]) - handle[axis]);
+  return Math.hypot(beyond(0), beyond(1));
+}
+
+/** @type {<T extends {at: string}>(things: T[], point: Point, within: number) => T | undefined} */
+const nearest = (things, point, within) =>
+  things
+    .filter((thing) => gap(thing, point) <= within)
+    .sort((a, b) => gap(a, point) - gap(b, point))[0];
+
+/**
+ * Small fingers miss, so whatever is nearest within a square will do. A dragged piece may also be
+ * put back where it was.
+ * @param {Point} point
+ * @param {string} [dragged]
+ */
+function targetAt(point, dragged) {
+  const places = scene.targets.filter(({ handle }) => !handle);
+  const home = scene.pieces.filter(({ key }) => key === dragged).map(({ at }) => ({ at }));
+  return nearest(/** @type {Target[]} */ ([...home, ...places]), point, SQUARE);
+}
+
+/** @param {PointerEvent & {target: Element}} event */
 function pointerdown(event) {
-  const key = event.target.closest("[data-piece]")?.dataset.piece;
-  const held = scene.pieces.find((each) => each.key === key && (each.movable || each.pick));
-  event.target.closest(".play").setPointerCapture(event.pointerId);
-  state.ui.drag = { key: held?.key, from: pointOf(event), point: pointOf(event), far: false };
+  if (event.button || event.target.closest("button, .card")) return;
+  const from = pointOf(event);
+  const pieces = scene.pieces.filter(({ movable, pick }) => movable || pick);
+  const handles = scene.targets.filter(({ handle }) => handle);
+  const handle = nearest(pieces, from, PIECE_CORE)
+    ? undefined
+    : nearest(handles, from, HANDLE_REACH);
+  const piece = handle ? undefined : nearest(pieces, from, PIECE_REACH);
+  event.target.closest(".board")?.setPointerCapture(event.pointerId);
+  const touch = { piece: piece?.key, handle: handle?.at, from, point: from, far: false };
+  touches.set(event.pointerId, touch);
 }
 
+/** @param {PointerEvent} event */
 function pointermove(event) {
-  const { drag } = state.ui;
-  if (!drag?.key) return;
-  const point = pointOf(event);
-  const far = drag.far || distance(drag.from, point) > DRAGGED_AFTER;
-  if (far && !drag.far) scene.pieces.find(({ key }) => key === drag.key)?.pick?.();
-  setUi({ drag: { ...drag, point, far } });
+  const [touch, [x, y]] = [touches.get(event.pointerId), pointOf(event)];
+  if (!touch && event.pointerType === "mouse") point(targetAt([x, y])?.at ?? null);
+  if (!touch?.piece) return;
+  const far = touch.far || Math.hypot(x - touch.from[0], y - touch.from[1]) > DRAGGED_AFTER;
+  if (far && !touch.far) scene.pieces.find(({ key }) => key === touch.piece)?.pick?.();
+  Object.assign(touch, { point: [x, y], far });
+  if (far) point(targetAt([x, y], touch.piece)?.at ?? null);
+  redraw();
 }
 
+/** @param {PointerEvent} event */
 function pointerup(event) {
-  const { drag } = state.ui;
-  if (!drag) return;
-  setUi({ drag: null });
-  const held = scene.pieces.find(({ key }) => key === drag.key);
-  const isTarget = scene.targets.some(({ at, look }) => look && at === held?.at);
-  if (held?.pick && !drag.far && !isTarget) return held.pick();
-  const reachable = scene.targets.filter(({ within }) => !(drag.far && within));
-  const chosen = nearest(drag.far ? [...reachable, { at: held?.at }].filter(({ at }) => at) : reachable, pointOf(event));
-  chosen?.act?.();
+  const touch = touches.get(event.pointerId);
+  if (!touch) return;
+  const held = scene.pieces.find(({ key }) => key === touch.piece);
+  if (touch.handle) scene.targets.find(({ at }) => at === touch.handle)?.act?.();
+  else if (!touch.piece) targetAt(pointOf(event))?.act?.();
+  else if (touch.far) targetAt(pointOf(event), touch.piece)?.act?.(touch.piece);
+  else (scene.targets.find(({ at, look }) => look && at === held?.at)?.act ?? held?.pick)?.();
+  pointercancel(event);
 }
 
-/** An arrow key takes the piece one step that way. Return whether the key was one. */
+/** @param {PointerEvent} event */
+function pointercancel({ pointerId, pointerType }) {
+  touches.delete(pointerId);
+  if (pointerType !== "mouse") point(null);
+  redraw();
+}
+
+/** @param {PointerEvent & {relatedTarget: Element | null}} event */
+function pointerout({ relatedTarget }) {
+  if (!relatedTarget?.closest(".board")) point(null);
+}
+
+let lastStep = { key: "", at: "", until: 0 };
+
+/**
+ * An arrow key takes the piece one step that way. Return whether the key was one.
+ * @param {string} key
+ */
 export function stepByKey(key) {
-  const moving = scene?.pieces.find(({ movable, at }) => movable && at);
+  const moving = scene.pieces.find(({ movable }) => movable);
   if (!ARROWS[key] || !moving) return false;
-  const [[x, y], [dx, dy]] = [scene.picture.spots[moving.at], ARROWS[key]];
-  const leads = ({ at }) => {
-    const [toX, toY] = scene.picture.spots[at];
-    return ((toX - x) * dx + (toY - y) * dy) / distance([x, y], [toX, toY]);
+  // The table may not have answered the last key yet.
+  const isAhead = lastStep.key === moving.key && performance.now() < lastStep.until;
+  const [from, [dx, dy]] = [spotOf(isAhead ? lastStep.at : moving.at), ARROWS[key]];
+  /** @param {Target} step */
+  const leads = (step) => {
+    const [x, y] = spotOf(step.at);
+    return ((x - from[0]) * dx + (y - from[1]) * dy) / gap(step, from);
   };
-  const steps = scene.targets.filter((each) => each.isStep && leads(each) > 0.6);
-  const near = ({ at }) => distance([x, y], scene.picture.spots[at]);
-  steps.sort((a, b) => leads(b) - leads(a) || near(a) - near(b))[0]?.act();
+  const [next] = scene.targets
+    .filter((each) => each.step && leads(each) > 0.6)
+    .sort((a, b) => leads(b) - leads(a) || gap(a, from) - gap(b, from));
+  if (next)
+    lastStep = { key: moving.key, at: next.at, until: performance.now() + KEYS_RUN_AHEAD_MS };
+  next?.step?.();
   return true;
 }
 
+/** @param {string} name */
 export const spotsOf = (name) => state.table.games[state.family.game].pictures[name].spots;

@@ -1,47 +1,77 @@
 // @ts-check
-// What opens over the game: its set-up, the settings, the rules and the maker's view.
+// What opens over the game: its set-up, the settings and the rules. And beside it, the maker's view.
 
 import { h, morph } from "./dom.js";
 import { choice } from "./fields.js";
 import { choose } from "./link.js";
 import { maker } from "./maker.js";
 import { button } from "./panel.js";
-import { setup } from "./setup.js";
-import { isSounding } from "./sound.js";
-import { device, setDevice, setUi, shown, shownPage, state } from "./state.js";
+import { replace, setup } from "./setup.js";
+import { isSounding, wakeSound } from "./sound.js";
+import { device, redraw, setDevice, setUi, shown, shownPage, state } from "./state.js";
 import { LANGUAGES, nameOfLanguage, t } from "./words.js";
 
-const CONTENTS = { setup, settings, rules, maker };
+const CONTENTS = { setup, replace, settings, rules };
 const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("dialog"));
 
 dialog.addEventListener("cancel", () => setUi({ dialog: null }));
 
 export function drawDialog() {
   const name = state.online && state.ui.dialog;
-  const close = { click: () => setUi({ dialog: null }) };
   morph(
     dialog,
     name &&
       h(
         "div",
         { "data-key": name, class: name },
-        h(
-          "header",
-          {},
-          h("h2", { id: "dialog-title" }, t(`dialogs.${name}`)),
-          h("button", { "data-button": "close", "aria-label": t("do.close"), on: close }, "✕"),
-        ),
+        heading(name, "dialog-title", () => setUi({ dialog: null })),
         CONTENTS[name](),
       ),
   );
   if (name && !dialog.open) dialog.showModal();
+  if (name && !dialog.contains(document.activeElement)) dialog.querySelector("button")?.focus();
   if (!name && dialog.open) dialog.close();
 }
 
+/**
+ * @param {string} name
+ * @param {string} id
+ * @param {() => void} click
+ */
+function heading(name, id, click) {
+  return h(
+    "header",
+    {},
+    h("h2", { id }, t(`dialogs.${name}`)),
+    h("button", { "data-button": "close", "aria-label": t("do.close"), on: { click } }, "✕"),
+  );
+}
+
+export function makerDock() {
+  return h(
+    "aside",
+    { class: "maker", tabindex: 0, "aria-labelledby": "maker-title" },
+    heading("maker", "maker-title", () => setUi({ maker: false })),
+    maker(),
+  );
+}
+
+/**
+ * Where the slider was put, and what the table had said by then. It holds until the table answers.
+ * @type {{volume: number, since: Daemon.FamilyChoices | null} | null}
+ */
+let slid = null;
+
 function settings() {
-  const { volume, real_dice } = state.family;
-  /** @param {{target: HTMLInputElement}} event */
-  const setVolume = ({ target }) => choose({ volume: Number(target.value) });
+  const { real_dice } = state.family;
+  const isAhead = slid && (slid.since ?? state.family) === state.family;
+  const { volume } = slid && isAhead ? slid : state.family;
+  /** @param {{target: HTMLInputElement, type: string}} event */
+  const slide = ({ target, type }) => {
+    slid = { volume: Number(target.value), since: type === "change" ? state.family : null };
+    if (slid.since) choose({ volume: slid.volume });
+    redraw();
+  };
   return [
     h(
       "label",
@@ -52,12 +82,14 @@ function settings() {
         name: "volume",
         min: 0,
         max: 100,
-        step: 10,
         value: volume,
-        on: { input: setVolume },
+        on: { input: slide, change: slide },
       }),
     ),
-    either("sound", isSounding(), (sound) => setDevice({ sound })),
+    either("sound", isSounding(), (sound) => {
+      setDevice({ sound });
+      wakeSound();
+    }),
     either("real_dice", real_dice, (real_dice) => choose({ real_dice })),
     choice({
       name: "language",
@@ -68,7 +100,7 @@ function settings() {
     h(
       "div",
       { class: "buttons" },
-      button({ name: "maker", act: () => setUi({ dialog: "maker" }) }),
+      button({ name: "maker", act: () => setUi({ dialog: null, maker: true }) }),
     ),
   ];
 }

@@ -1,12 +1,12 @@
 // @ts-check
 // The page: a header, and the screen of the game that is on show.
 
-import { stepByKey } from "./board.js";
-import { drawDialog } from "./dialogs.js";
+import { keepingFocus, listenToControls } from "./controls.js";
+import { drawDialog, makerDock } from "./dialogs.js";
 import { h, listen, morph } from "./dom.js";
 import { definePictures, emblemOf } from "./games.js";
 import { choose, connect } from "./link.js";
-import { openSetup } from "./setup.js";
+import { isUnchosen, openSetup } from "./setup.js";
 import { sound, wakeSound } from "./sound.js";
 import { device, drawWith, redraw, setUi, shown, shownPage, state } from "./state.js";
 import { receive } from "./updates.js";
@@ -16,13 +16,13 @@ const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 
 function draw() {
   document.documentElement.lang = device.language;
-  morph(app, header(), body());
+  keepingFocus(() => morph(app, header(), body(), state.online && state.ui.maker && makerDock()));
   drawDialog();
   sound();
 }
 
 function body() {
-  if (!state.online) return notice(state.closedBecause ?? "connecting");
+  if (!state.online) return notice(state.trouble ?? "connecting");
   if (shown().paused) return notice("starting");
   const name = state.family.game;
   const isShaken = shown().closed.includes(state.table.games[name].tilt_switch ?? "");
@@ -48,7 +48,7 @@ function header() {
     h("h1", {}, "ludopi"),
     h("nav", {}, games.length > 1 && games.map(tab)),
     state.online && [
-      shownPage().setup && opener("setup", "+", openSetup),
+      shownPage().setup && opener("setup", "+", () => openSetup()),
       opener("rules", "?"),
       opener("settings", "⚙\uFE0E"),
     ],
@@ -57,11 +57,14 @@ function header() {
 
 /** @param {string} game */
 function tab(game) {
-  const on = { click: () => choose({ game }) };
+  const click = () => {
+    choose({ game });
+    if (state.table.simulated && isUnchosen(game)) openSetup(game);
+  };
   const attributes = {
     "data-button": game,
     "aria-pressed": String(game === state.family.game),
-    on,
+    on: { click },
   };
   return h("button", attributes, emblemOf(game), h("span", {}, titleOf(game)));
 }
@@ -85,17 +88,6 @@ function faults() {
   return parts && h("p", { class: "faults", role: "alert" }, t("say.fault", { parts }));
 }
 
-/** @param {KeyboardEvent} event */
-function pressKey(event) {
-  const isBusy = event.ctrlKey || event.metaKey || event.altKey || event.repeat || state.ui.dialog;
-  if (isBusy) return;
-  const key = CSS.escape(event.key.toLowerCase());
-  /** @type {HTMLElement | null} */
-  const button = app.querySelector(`button[aria-keyshortcuts=${key}]`);
-  button?.click();
-  if (button || (app.querySelector(".board") && stepByKey(event.key))) event.preventDefault();
-}
-
 let inbox = Promise.resolve();
 
 /**
@@ -112,10 +104,10 @@ function enqueue(message) {
     });
 }
 
-listen(document.body, "click", "keydown", "input", "submit");
-listen(document.body, "pointerdown", "pointermove", "pointerup", "pointercancel");
-addEventListener("keydown", pressKey);
-for (const gesture of ["click", "keyup"]) addEventListener(gesture, wakeSound);
+listen(document.body, "click", "keydown", "input", "change", "submit", "focusin", "focusout");
+listen(document.body, "pointerdown", "pointermove", "pointerup", "pointercancel", "pointerout");
+listenToControls();
+for (const gesture of ["click", "touchend", "keyup"]) addEventListener(gesture, wakeSound);
 drawWith(draw);
 redraw();
 connect(enqueue);

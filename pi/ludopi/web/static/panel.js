@@ -2,42 +2,40 @@
 // What stands beside a board: what to do now, the dice, the buttons, the players and the story.
 
 import { classes, h, icon, s } from "./dom.js";
-import { ANYONE, askHint, command } from "./link.js";
-import { isBot, shown, shownPage, state } from "./state.js";
+import { ANYONE, askHint, command, setUp } from "./link.js";
+import { isBot, redraw, shown, shownPage, state } from "./state.js";
 import { nameOf, placeName, sentenceOf, t } from "./words.js";
 
 // biome-ignore format: the places of the pips on a grid of three by three, for each face.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
+const FINAL_AFTER_MS = 700;
+
 /**
- * @param {object} parts
- * @param {string} parts.picture
- * @param {string} parts.headline
- * @param {string} [parts.advice]
- * @param {Content} [parts.dice]
- * @param {Content} [parts.buttons]
- * @param {Content} [parts.players]
+ * Each part has a fixed height, so that no button moves under a finger.
+ * @param {Prompt & {dice?: Content, rolls?: Content, buttons?: Content, players?: Content}} parts
  */
-export function panel({ picture, headline, advice, dice = [], buttons, players }) {
+export function panel({ picture, headline, advice, dice = [], rolls, buttons, players }) {
   const { view } = shown();
-  const complaint = view.winner ? null : state.ui.complaint;
-  const prompt = h(
-    "div",
-    { class: "prompt" },
-    icon(picture),
-    h(
-      "div",
-      { role: "status" },
-      h("h2", {}, headline),
-      h("p", { class: classes("advice", complaint && "complaint") }, complaint?.() ?? advice),
-    ),
-    !view.winner && dice,
-  );
+  const complaint = !view.winner && state.ui.complaint?.();
   return h(
     "section",
     { class: "panel" },
-    h("div", {}, prompt, h("div", { class: "buttons" }, buttons)),
-    h("div", {}, players && h("ul", { class: "players" }, players), story()),
+    h(
+      "div",
+      { class: "news" },
+      story(),
+      h("div", { role: "alert" }, complaint && h("p", { class: "complaint" }, complaint)),
+    ),
+    h(
+      "div",
+      { class: "prompt", role: "status", tabindex: -1 },
+      h("div", {}, icon(picture), h("h2", {}, headline), !view.winner && dice),
+      h("p", { class: "advice" }, advice),
+    ),
+    h("div", { class: "row rolls" }, rolls),
+    h("div", { class: "row" }, buttons),
+    players && h("ul", { class: "players" }, players),
   );
 }
 
@@ -45,20 +43,21 @@ export function story() {
   const lines = shown().story.map((event) =>
     h("li", { "data-key": event.number }, sentenceOf(event)),
   );
-  return h("ol", { class: "story", role: "log" }, lines);
+  return h("ol", { class: "story", "aria-live": "polite" }, lines);
 }
 
-/** @param {{winner: number}} view */
-export const winnerPrompt = ({ winner }) => ({
+/** @param {number} winner */
+export const winnerPrompt = (winner) => ({
   picture: "trophy",
   headline: t("say.wins", { name: nameOf(winner) }),
 });
 export const rollAdvice = () => t(state.family.real_dice ? "say.enter_face" : "say.roll");
 
 /**
- * `name` tells it from the others, in any language. `key` is its shortcut.
+ * `name` tells it from the others, in any language. `key` is its shortcut. One that is `final` can't
+ * be taken back, so it waits a moment when it appears: a finger may be on its way to something else.
  * @param {{name: string, label?: string, picture?: Content, key?: string}
- *   & {main?: boolean, hinted?: boolean, pressed?: boolean}
+ *   & {main?: boolean, hinted?: boolean, pressed?: boolean, final?: boolean}
  *   & {act: ((event: Event) => void) | null}} options
  */
 export function button({
@@ -69,15 +68,23 @@ export function button({
   hinted,
   key,
   pressed,
+  final,
   act,
 }) {
+  const now = Math.round(performance.now());
+  const drawn = final ? document.querySelector(`[data-button="${name}"][data-since]`) : null;
+  const since = final && Number(drawn?.getAttribute("data-since") ?? now);
+  const wait = since ? since + FINAL_AFTER_MS - now : 0;
+  if (wait > 0) setTimeout(redraw, wait);
   const attributes = {
+    type: "button",
     "data-key": name,
     "data-button": name,
+    "data-since": since,
     class: classes(main && "main", hinted && "hinted"),
     "aria-keyshortcuts": key,
     "aria-pressed": pressed === undefined ? null : String(pressed),
-    disabled: !act,
+    disabled: !act || wait > 0,
     on: { click: act },
   };
   return h(
@@ -115,35 +122,39 @@ export function die(face, count) {
 }
 
 /**
- * One button that rolls; or with real dice, one for each face.
+ * One button that rolls. With real dice there is one for each face, with the keys from `firstKey` on.
  * @template {string | number} Face
- * @param {{name: string, key: string, picture: Content, faces: Face[], enabled: boolean}
+ * @param {{name: string, picture: Content, faces: Face[], firstKey?: number, enabled: boolean}
  *   & {roll: () => void, enter: (face: Face) => void}} options
  */
-export function dieButtons({ name, key, picture, faces, enabled, roll, enter }) {
+export function dieButtons({ name, picture, faces, firstKey = 1, enabled, roll, enter }) {
   if (!state.family.real_dice)
-    return button({ name, key, picture, main: true, act: enabled ? roll : null });
+    return button({ name, key: name[0], picture, main: true, act: enabled ? roll : null });
+  const style = { "flex-grow": String(faces.length) };
   return h(
     "div",
-    { class: "faces", "data-key": name, role: "group", "aria-label": t("do.enter_face") },
-    faces.map((face) =>
+    { class: "faces", "data-key": name, role: "group", "aria-label": t(`do.${name}`), style },
+    faces.map((face, at) =>
       button({
         name: `${name} ${face}`,
         label: "",
         picture: die(face),
+        key: String(firstKey + at),
         act: enabled ? () => enter(face) : null,
       }),
     ),
   );
 }
 
-/** @param {View} view */
-export function undoButton(view) {
-  return button({
-    name: "undo",
-    key: "u",
-    act: view.can_undo ? () => command(ANYONE, "undo") : null,
-  });
+/**
+ * It takes back a person's move, or else the face of a real die.
+ * @param {View} view
+ */
+export function undoButton({ undoer, can_unroll }) {
+  const verb = can_unroll && !undoer ? "unroll" : "undo";
+  const isAllowed = undoer ? !isBot(undoer) : can_unroll;
+  const act = isAllowed ? () => command(ANYONE, verb) : null;
+  return button({ name: "undo", label: t(`do.${verb}`), key: "u", act });
 }
 
 /**
@@ -169,7 +180,7 @@ export function playerRow(player, { picture, playing }, ...details) {
     { "data-key": player, class: classes(playing && "playing"), "aria-current": playing && "true" },
     icon(picture),
     h("span", { class: "name" }, nameOf(player)),
-    isBot(player) && icon("robot", t(`seat.${state.family.bots[player - 1]}`)),
+    isBot(player) && icon("robot", t(`seat.${shown().lineup.bots[player - 1]}`)),
     h("span", { class: "details" }, details),
   );
 }
@@ -189,10 +200,13 @@ export function choreAdvice({ chore }) {
   return [ask("take", chore.open), ask("put", chore.close)].filter(Boolean).join(" ");
 }
 
-/** @param {Game} game */
+/**
+ * @param {Game} game
+ * @returns {Mark[]}
+ */
 export function choreMarks({ chore, wishes }) {
   if (state.table.simulated) return [];
-  /** @type {(look: string, d: string) => (at: string) => object} */
+  /** @type {(look: string, d: string) => (at: string) => Mark} */
   const mark = (look, d) => (at) => ({
     at,
     look: `chore ${look}`,
@@ -207,18 +221,25 @@ export function choreMarks({ chore, wishes }) {
 }
 
 /**
- * @param {Required<View>} view
+ * It lies over the board, where no button of the game ever is.
+ * @param {string} name
+ * @param {Content[]} children
+ */
+export const card = (name, ...children) =>
+  h("div", { class: `card ${name}`, "data-key": name }, children);
+
+/**
+ * @param {View} view
  * @param {string} picture
  * @param {string} variant
  */
-export function victory(view, picture, variant) {
-  if (!view.winner) return null;
-  const again = () => command(ANYONE, "new", variant, view.players, view.difficulty);
-  return h(
-    "div",
-    { class: "victory", "data-key": "victory" },
+export function victory({ winner, players, difficulty }, picture, variant) {
+  if (!winner) return null;
+  const again = () => setUp({ new: [variant, players, difficulty].map(String) });
+  return card(
+    "victory",
     h("div", { class: "podium" }, icon(picture), icon("trophy")),
-    h("h2", {}, winnerPrompt({ winner: view.winner }).headline),
-    button({ name: "again", key: "r", main: true, act: again }),
+    h("h2", {}, winnerPrompt(winner).headline),
+    button({ name: "again", main: true, final: true, act: again }),
   );
 }

@@ -4,21 +4,34 @@
 import { h, icon } from "./dom.js";
 import { choice } from "./fields.js";
 import { emblemOf } from "./games.js";
-import { ANYONE, choose, command } from "./link.js";
+import { choose, setUp } from "./link.js";
 import { button } from "./panel.js";
 import { redraw, seats, setUi, state } from "./state.js";
 import { t, titleOf } from "./words.js";
 
 const LONGEST_NAME = 20;
 
-/** @type {ReturnType<typeof lineupOf> & Pick<Daemon.FamilyChoices, "names" | "bots">} */
-let draft;
+/** @typedef {{variant: string, players: number, difficulty: string}} Options */
 
-export function openSetup() {
-  const { game, names, bots } = state.family;
-  draft = { ...lineupOf(game), names: [...names], bots: [...bots] };
-  setUi({ dialog: "setup" });
+/**
+ * Only what was edited here. Everything else follows the table while the form is open.
+ * @type {{game: string, options: Partial<Options>} & Required<Pick<SetUp, "names" | "bots">>}
+ */
+let edits;
+/**
+ * The new game that was last asked for.
+ * @type {SetUp}
+ */
+let request;
+
+export function openSetup(game = state.family.game) {
+  const isUnfinished = ["setup", "replace"].includes(state.ui.interrupted ?? "");
+  if (!isUnfinished) edits = { game, options: {}, names: {}, bots: {} };
+  setUi({ dialog: "setup", interrupted: null });
 }
+
+export const isEdited = () =>
+  [edits.options, edits.names, edits.bots].some((each) => Object.keys(each).length > 0);
 
 /** @param {string} game */
 const variantsOf = (game) => [
@@ -26,63 +39,110 @@ const variantsOf = (game) => [
   ...(state.pages[game].setup?.unseated ?? []),
 ];
 
-/** @param {string} name */
-function lineupOf(name) {
-  const game = state.games[name];
-  const inPlay = !state.family.new && !game.paused && state.pages[name].setup?.variantOf(game);
+/**
+ * Whether this game is only as a table begins with no screen, which is not what a page offers first.
+ * @param {string} name
+ */
+export function isUnchosen(name) {
+  const [game, form] = [state.games[name], state.pages[name].setup];
+  if (!form || game.paused || game.lineup.own || game.view.under_way) return false;
+  return Boolean(form.unseated?.includes(form.variantOf(game)));
+}
+
+/**
+ * @param {SetupForm<Game>} form
+ * @returns {Options}
+ */
+function inPlay(form) {
+  const game = state.games[edits.game];
   const { players = 2, difficulty = "normal" } = game.view;
-  return { game: name, variant: inPlay || variantsOf(name)[0], players, difficulty };
+  const isKnown = !game.paused && !isUnchosen(edits.game);
+  const variant = isKnown ? form.variantOf(game) : variantsOf(edits.game)[0];
+  return { variant, players, difficulty };
+}
+
+/** @param {SetupForm<Game>} form */
+function wanted(form) {
+  const options = { ...inPlay(form), ...edits.options };
+  const isOffered = variantsOf(edits.game).includes(options.variant);
+  return isOffered ? options : { ...options, variant: inPlay(form).variant };
+}
+
+/** @param {SetupForm<Game>} form */
+function needsNewGame(form) {
+  const [now, next] = [inPlay(form), wanted(form)];
+  const isSeated = !form.unseated?.includes(next.variant);
+  const isReseated = isSeated && next.players !== now.players;
+  return isReseated || next.variant !== now.variant || next.difficulty !== now.difficulty;
+}
+
+/** A paused game can't tell whether it is under way. */
+function isAtStake() {
+  const { paused, view } = state.games[edits.game];
+  return paused || Boolean(view.under_way);
 }
 
 export function setup() {
   const games = Object.keys(state.table.games);
-  const form = state.pages[draft.game].setup;
+  const form = state.pages[edits.game].setup;
+  const hasGame = Boolean(form) && isAtStake();
+  const canKeep = form && hasGame && !needsNewGame(form);
+  /** @param {Event} event */
+  const submit = (event) => {
+    event.preventDefault();
+    (canKeep ? keep : start)();
+  };
+  // Enter works the button that submits.
+  /** @type {(name: string, submits: unknown, act: (() => void) | null) => Content} */
+  const action = (name, submits, act) =>
+    submits
+      ? h("button", { class: "main", "data-key": name, "data-button": name }, t(`do.${name}`))
+      : button({ name, act });
   return h(
     "form",
-    { on: { submit: start } },
-    games.length > 1 && field("game", games, titleOf, emblemOf),
+    { on: { submit } },
+    games.length > 1 &&
+      choice({
+        name: "game",
+        options: games.map((value) => ({ value, label: titleOf(value), picture: emblemOf(value) })),
+        chosen: edits.game,
+        change: (/** @type {string} */ game) => Object.assign(edits, { game }),
+      }),
     form && gameFields(form),
     h(
       "div",
       { class: "buttons" },
-      h("button", { class: "main", "data-button": "start" }, t("do.start")),
-      form && !state.family.new && button({ name: "keep", act: keep }),
+      hasGame && h("p", { class: "note", role: "status" }, !canKeep && t("say.needs_new")),
+      hasGame && action("keep", canKeep, null),
+      action("start", !canKeep, start),
     ),
   );
 }
 
 /** @param {SetupForm<Game>} form */
-function gameFields({ unseated, pawn }) {
-  const { game, variant, players, difficulty } = draft;
+function gameFields(form) {
+  const { game } = edits;
+  const options = wanted(form);
+  const { variant, players, difficulty } = options;
+  const isSeated = !form.unseated?.includes(variant);
+  /** @type {<T>(name: keyof Options, values: T[], label: (value: T) => string) => Content} */
+  const field = (name, values, label) =>
+    choice({
+      name,
+      options: values.map((value) => ({ value, label: label(value) })),
+      chosen: options[name],
+      change: (/** @type {unknown} */ value) => Object.assign(edits.options, { [name]: value }),
+    });
   return [
     field("variant", variantsOf(game), (each) => t(`variants.${each}`, {}, game)),
     h("p", { class: "note" }, t(`about.${variant}`, {}, game)),
-    !unseated?.includes(variant) && [
+    isSeated && [
       field("players", [2, 3, 4], String),
-      seats(players).map((player) => seat(player, pawn(player))),
+      seats(players).map((player) => seat(player, form.pawn(player))),
     ],
     field("difficulty", ["easy", "normal", "hard"], (level) => t(`difficulties.${level}`)),
-    h("p", { class: "note" }, t(`about.${difficulty}`, {}, game)),
+    h("p", { class: "note" }, t(`about.${isSeated ? "" : "unseated_"}${difficulty}`, {}, game)),
   ];
-}
-
-/**
- * @template T
- * @param {keyof typeof draft} name
- * @param {T[]} values
- * @param {(value: T) => string} label
- * @param {(value: T) => Content} [picture]
- */
-function field(name, values, label, picture) {
-  /** @param {T} value */
-  const change = (value) =>
-    Object.assign(draft, name === "game" ? lineupOf(String(value)) : { [name]: value });
-  const options = values.map((value) => ({
-    value,
-    label: label(value),
-    picture: picture?.(value),
-  }));
-  return choice({ name, options, chosen: draft[name], change });
 }
 
 /**
@@ -90,18 +150,22 @@ function field(name, values, label, picture) {
  * @param {string} pawn
  */
 function seat(player, pawn) {
-  const at = player - 1;
+  const { names, bots } = state.games[edits.game].lineup;
+  const bot = player in edits.bots ? edits.bots[player] : bots[player - 1];
   /** @param {{target: HTMLInputElement}} event */
   const rename = ({ target }) => {
-    draft.names[at] = target.value;
+    // `maxlength` would cut an emoji in two.
+    const letters = Array.from(new Intl.Segmenter().segment(target.value), (each) => each.segment);
+    edits.names[player] = letters.slice(0, LONGEST_NAME).join("");
+    redraw();
   };
   /** @param {{target: HTMLSelectElement}} event */
   const reseat = ({ target }) => {
-    draft.bots[at] = target.value === "person" ? null : target.value;
+    edits.bots[player] = target.value === "person" ? null : target.value;
     redraw();
   };
   const options = ["person", "gentle", "strong"].map((value) =>
-    h("option", { value, selected: value === (draft.bots[at] ?? "person") }, t(`seat.${value}`)),
+    h("option", { value, selected: value === (bot ?? "person") }, t(`seat.${value}`)),
   );
   return h(
     "div",
@@ -109,9 +173,8 @@ function seat(player, pawn) {
     icon(pawn),
     h("input", {
       name: `name${player}`,
-      value: draft.names[at],
-      placeholder: t(draft.bots[at] ? "seat.robot" : "seat.player", { player }),
-      maxlength: LONGEST_NAME,
+      value: edits.names[player] ?? names[player - 1],
+      placeholder: t(bot ? "seat.robot" : "seat.player", { player }),
       autocomplete: "off",
       "aria-label": t("seat.name", { player }),
       on: { input: rename },
@@ -124,21 +187,44 @@ function seat(player, pawn) {
   );
 }
 
-/**
- * The names and bots change, and the game in play goes on.
- * @param {Event} event
- */
-function keep(event) {
-  event.preventDefault();
-  choose({ game: draft.game, names: draft.names, bots: draft.bots });
+/** @returns {SetUp} */
+function seating() {
+  const { game, names, bots } = edits;
+  return { game, names, bots, stage: state.games[game].stage };
+}
+
+/** @param {SetUp} fields */
+function send(fields) {
+  setUp(fields);
   setUi({ dialog: null });
 }
 
-/** @param {Event} event */
-function start(event) {
-  keep(event);
-  const form = state.pages[draft.game].setup;
-  if (!form) return;
-  command(ANYONE, "new", draft.variant, draft.players, draft.difficulty);
-  form.onStart?.(draft.variant);
+/** The names and bots change, and the game in play goes on. */
+const keep = () => send(seating());
+
+function start() {
+  const form = state.pages[edits.game].setup;
+  if (!form) {
+    choose({ game: edits.game });
+    return setUi({ dialog: null });
+  }
+  const { variant, players, difficulty } = wanted(form);
+  request = { ...seating(), new: [variant, String(players), difficulty] };
+  if (isAtStake()) askToReplace();
+  else send(request);
+}
+
+/** The daemon asks for this too, if the game began while the request was on its way. */
+export const askToReplace = () => setUi({ dialog: "replace" });
+
+export function replace() {
+  return [
+    h("p", {}, t("say.replace", { game: titleOf(edits.game) })),
+    h(
+      "div",
+      { class: "buttons" },
+      button({ name: "back", main: true, act: () => setUi({ dialog: "setup" }) }),
+      button({ name: "yes", final: true, act: () => send({ ...request, replace: true }) }),
+    ),
+  ];
 }

@@ -3,13 +3,25 @@
 
 /** @type {State} */
 export const state = {
-  online: false,
-  closedBecause: null,
+  trouble: "connecting",
+  isLoaded: false,
+  get online() {
+    return this.isLoaded && !this.trouble;
+  },
   table: /** @type {Daemon.Hello} */ ({}),
   family: /** @type {Daemon.FamilyChoices} */ ({}),
   games: {},
   pages: {},
-  ui: { dialog: null, drag: null, piece: null, hint: null, complaint: null },
+  ui: {
+    dialog: null,
+    interrupted: null,
+    maker: false,
+    piece: null,
+    pointed: null,
+    aim: null,
+    hint: null,
+    complaint: null,
+  },
 };
 
 export const shown = () => state.games[state.family.game];
@@ -17,7 +29,7 @@ export const shownPage = () => state.pages[state.family.game];
 
 /** @param {number} player */
 export const isBot = (player) =>
-  player <= (shown().view.players ?? 0) && Boolean(state.family.bots[player - 1]);
+  player <= (shown().view.players ?? 0) && Boolean(shown().lineup.bots[player - 1]);
 
 /** @param {number} count */
 export const seats = (count) => Array.from({ length: count }, (_, at) => at + 1);

@@ -3,6 +3,19 @@
 /** What may go inside an element. A string is text, and whatever is falsy is left out. */
 type Content = Node | string | number | false | null | undefined | Content[];
 
+type Handlers = Record<string, ((event: never) => unknown) | null | undefined>;
+
+interface Attributes {
+  on?: Handlers;
+  style?: Record<string, string>;
+  [name: string]: unknown;
+}
+
+interface Navigator {
+  /** Only Safari has it. */
+  audioSession?: { type: string };
+}
+
 /** The keys of a view that mean the same in every game. A paused game has only `actors`. */
 interface View {
   actors: number[];
@@ -10,7 +23,9 @@ interface View {
   players?: number;
   player?: number;
   winner?: number | null;
-  can_undo?: boolean;
+  under_way?: boolean;
+  undoer?: number | null;
+  can_unroll?: boolean;
 }
 
 /** One game's updates, merged, and what the page remembers of them. */
@@ -41,8 +56,10 @@ interface GamePage<G = Game> {
   ignores?(event: Daemon.ToldEvent, game: G): boolean;
   /** What to call a part that has a fault. */
   partName?(part: string): string;
-  /** The update has been merged into the game. */
-  onUpdate?(game: G, update: Update): void;
+  /** Whether the players must see the game at once. If so, any dialog closes. */
+  isUrgent?(game: G): boolean;
+  /** It is on show, and its view is new to this page. */
+  onView?(game: G): void;
 }
 
 /** The form gives the command `new VARIANT PLAYERS DIFFICULTY`. Bots can play `bot_variants`. */
@@ -52,26 +69,109 @@ interface SetupForm<G> {
   variantOf(game: G): string;
   /** The sprite of a player. */
   pawn(player: number): string;
-  onStart?(variant: string): void;
+}
+
+interface Prompt {
+  picture: string;
+  headline: string;
+  advice?: string;
+}
+
+/** In hundredths of a square. */
+type Point = [number, number];
+
+/** Shapes at a place, or a line through several. */
+type Mark =
+  | { key?: string; at: string; look: string; turn?: number; shapes: Content }
+  | { look: string; through: string[] };
+
+interface Piece {
+  key: string;
+  sprite: string;
+  /** Without this, it is off the board. */
+  at?: string;
+  size?: number;
+  text?: string;
+  look?: string | false;
+  /** The arrow keys move the first piece that is. */
+  movable?: boolean;
+  /** It has been tapped, or its drag has begun. */
+  pick?(): void;
+}
+
+interface Target {
+  at: string;
+  /** Without this it is unmarked: tapping it earns a refusal, with its reason. */
+  look?: string;
+  label?: string;
+  text?: string;
+  /** Half the width and height of a line. A tap or a drag that begins on it works the target. */
+  handle?: Point;
+  act?(dragged?: string): void;
+  /** What an arrow key that points at it does. */
+  step?(): void;
+}
+
+/** Where things are, in sentences. */
+interface Facts {
+  lines: (string | false | undefined)[];
+  moving: boolean;
+}
+
+interface Scene {
+  name: string;
+  under?: Mark[];
+  pieces: Piece[];
+  targets: Target[];
+  above?: Mark[];
+  over?: Content;
+  /** A phone zooms in on these places, if there are any. */
+  closeUp?: string[];
+  facts?: Facts;
+}
+
+/** The fields of the message `setup`. */
+interface SetUp {
+  game?: string;
+  stage?: number;
+  names?: Record<number, string>;
+  bots?: Record<number, string | null>;
+  new?: string[];
+  replace?: boolean;
 }
 
 type Update = Daemon.Update & Partial<Omit<Game, "story" | "counts">>;
-type Message = Daemon.Hello | Daemon.FamilyChoices | Update | Daemon.Advice | Daemon.Rejection;
+type Message =
+  | Daemon.Hello
+  | Daemon.FamilyChoices
+  | Update
+  | Daemon.Story
+  | Daemon.Advice
+  | Daemon.Rejection
+  | Daemon.Pong;
 
 interface Ui {
-  dialog: "setup" | "settings" | "rules" | "maker" | null;
-  drag: { key?: string; far: boolean } | null;
+  dialog: "setup" | "replace" | "settings" | "rules" | null;
+  /** The dialog that something urgent has closed. */
+  interrupted: Ui["dialog"];
+  maker: boolean;
   /** The one that was picked. */
-  piece: string | number | null;
+  piece: string | null;
+  /** The target under the mouse, a dragged piece or the keyboard's focus. */
+  pointed: string | null;
+  /** The target that was tapped once, to see its route. */
+  aim: string | null;
   hint: Daemon.Advice | null;
   /** It is a function so that it follows a change of language. */
   complaint: (() => string) | null;
 }
 
 interface State {
+  /** Why the table can't be reached. */
+  trouble: "connecting" | "lost" | "crowded" | "old" | null;
   /** Until this is true, `table`, `family` and `games` may be empty. */
-  online: boolean;
-  closedBecause: "crowded" | "lost" | null;
+  isLoaded: boolean;
+  readonly online: boolean;
   table: Daemon.Hello;
   family: Daemon.FamilyChoices;
   games: Record<string, Game>;

@@ -2,17 +2,19 @@
 // Take the daemon's messages into the state.
 
 import { loadGame } from "./games.js";
-import { openSetup } from "./setup.js";
-import { shownPage, state } from "./state.js";
+import { askToReplace, isEdited, openSetup } from "./setup.js";
+import { shown, shownPage, state } from "./state.js";
 import { hasWordsFor, sentenceOf, t } from "./words.js";
 
 const STORY_LINES = 4;
+const NO_PLANS = { hint: null, aim: null, pointed: null };
 
 let eventsSoFar = 0;
 let hasOfferedSetup = false;
+let wasUrgent = false;
 
 /** @param {Message} message */
-export function receive(message) {
+export async function receive(message) {
   switch (message.type) {
     case "hello":
       return hello(message);
@@ -20,10 +22,12 @@ export function receive(message) {
       return family(message);
     case "update":
       return update(message);
+    case "story":
+      return story(message);
     case "hint":
       return hint(message);
     case "refused":
-      state.ui.complaint = () => t(`refused.${message.why}`);
+      return refused(message);
   }
 }
 
@@ -31,56 +35,86 @@ export function receive(message) {
 async function hello(table) {
   // The daemon has come back with another kit, whose words and sprites this page lacks.
   if (!Object.keys(table.games).every(hasWordsFor)) location.reload();
-  Object.assign(state, { table, games: {}, online: false });
+  Object.assign(state, { table, games: {}, isLoaded: false });
   await Promise.all(Object.entries(table.games).map(([game, about]) => loadGame(game, about)));
 }
 
 /** @param {Daemon.FamilyChoices} chosen */
 function family(chosen) {
-  if (chosen.game !== state.family.game)
-    Object.assign(state.ui, { piece: null, hint: null, complaint: null });
-  // Another page has set up the first game. Starting this one's form would end it.
-  if (state.family.new && !chosen.new && state.ui.dialog === "setup") state.ui.dialog = null;
+  const before = state.family;
   state.family = chosen;
+  // Another page has set up the first game.
+  if (before.new && !chosen.new && state.ui.dialog === "setup" && !isEdited())
+    state.ui.dialog = null;
+  if (before.game && chosen.game !== before.game) {
+    Object.assign(state.ui, NO_PLANS, { piece: null, complaint: null });
+    if (state.isLoaded) reactToView();
+  }
 }
 
 /** @param {Update} message */
-function update(message) {
-  const { game: name, events, ...changes } = message;
-  const before = state.games[name] ?? { story: [], counts: {} };
-  const turnBefore = before.view?.player;
-  const game = Object.assign(before, changes);
-  state.games[name] = game;
-  for (const event of events) hear(name, event);
-  state.online = Object.keys(state.table.games).every((each) => each in state.games);
-  if (state.online && state.family.new && !hasOfferedSetup && shownPage().setup) {
-    hasOfferedSetup = true;
-    openSetup();
+function update({ game: name, events, ...changes }) {
+  state.games[name] ??= /** @type {Game} */ (/** @type {unknown} */ ({ story: [], counts: {} }));
+  const game = state.games[name];
+  const turnBefore = game.view?.player;
+  Object.assign(game, changes);
+  const isShown = name === state.family.game;
+  if (isShown && "situation" in changes) Object.assign(state.ui, NO_PLANS);
+  if (isShown && state.isLoaded && game.view.player !== turnBefore)
+    Object.assign(state.ui, { piece: null, complaint: null });
+  for (const event of events) {
+    game.counts[event.event] = (game.counts[event.event] ?? 0) + 1;
+    if (tell(name, event) && isShown)
+      state.ui.complaint = event.event === "refused" ? () => sentenceOf(event) : null;
   }
-  if (name === state.family.game && changes.view) {
-    state.ui.hint = null;
-    if (game.view.player !== turnBefore) Object.assign(state.ui, { piece: null, complaint: null });
-  }
-  if (!game.paused) state.pages[name].onUpdate?.(game, message);
+  if (isShown && state.isLoaded && changes.view) reactToView();
 }
 
 /**
+ * The last game's story is the last thing that a new page is sent.
+ * @param {Daemon.Story} message
+ */
+function story({ game, past }) {
+  for (const event of past) tell(game, event);
+  state.isLoaded = game === Object.keys(state.table.games).at(-1);
+  if (!state.isLoaded) return;
+  if (state.family.new && !hasOfferedSetup && shownPage().setup && !shown().view.under_way)
+    openSetup();
+  hasOfferedSetup = true;
+  reactToView();
+}
+
+function reactToView() {
+  const [game, page] = [shown(), shownPage()];
+  const isUrgent = !game.paused && Boolean(page.isUrgent?.(game));
+  if (isUrgent && !wasUrgent && state.ui.dialog)
+    Object.assign(state.ui, { dialog: null, interrupted: state.ui.dialog });
+  wasUrgent = isUrgent;
+  if (!game.paused) page.onView?.(game);
+}
+
+/**
+ * Return whether the page heeds this event.
  * @param {string} name
  * @param {Daemon.ToldEvent} event
  */
-function hear(name, event) {
+function tell(name, event) {
   const [game, page] = [state.games[name], state.pages[name]];
-  const isRefusal = event.event === "refused";
-  game.counts[event.event] = (game.counts[event.event] ?? 0) + 1;
-  if (game.paused || page.ignores?.(event, game)) return;
-  if (name === state.family.game) state.ui.complaint = isRefusal ? () => sentenceOf(event) : null;
+  if (game.paused || page.ignores?.(event, game)) return false;
   if (page.beginnings?.includes(event.event)) game.story = [];
-  if (isRefusal || page.untold?.includes(event.event)) return;
-  game.story = [...game.story, { ...event, number: ++eventsSoFar }].slice(-STORY_LINES);
+  if (event.event !== "refused" && !page.untold?.includes(event.event))
+    game.story = [...game.story, { ...event, number: ++eventsSoFar }].slice(-STORY_LINES);
+  return true;
 }
 
 /** @param {Daemon.Advice} advice */
 function hint(advice) {
   if (advice.game === state.family.game && advice.verb)
-    Object.assign(state.ui, { hint: advice, piece: null });
+    Object.assign(state.ui, { hint: advice, piece: null, aim: null });
+}
+
+/** @param {Daemon.Rejection} rejection */
+function refused({ why, about }) {
+  if (why === "under_way") askToReplace();
+  else if (about !== "hint") state.ui.complaint = () => t(`refused.${why}`);
 }

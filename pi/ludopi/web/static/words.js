@@ -1,7 +1,7 @@
 // @ts-check
 // The page's words, in this browser's language. A game's own come before the shared ones.
 
-import { device, isBot, state } from "./state.js";
+import { device, isBot, shown, state } from "./state.js";
 
 /** @type {Record<string, Daemon.Catalogue>} */
 const catalogues = await (await fetch("words.json")).json();
@@ -43,9 +43,8 @@ export const titleOf = (game) => (lookUp("title", game) ? t("title", {}, game) :
 
 /** @param {number} player */
 export function nameOf(player) {
-  return (
-    state.family.names[player - 1] || t(isBot(player) ? "seat.robot" : "seat.player", { player })
-  );
+  const unnamed = t(isBot(player) ? "seat.robot" : "seat.player", { player });
+  return shown().lineup.names[player - 1] || unnamed;
 }
 
 /** @param {string} place */
@@ -54,16 +53,23 @@ export function placeName(place) {
   return lookUp(`places.${name}`) ? t(`places.${name}`) : name;
 }
 
+/** A vowel, also after an h, or a y that sounds as one: "Émilie", "Hugo", "Yves", but not "Yann". */
+const OPENS_WITH_A_VOWEL = /^(h?[aeiouæœ]|y[^aeiou])/i;
+
 /**
- * The table's own sentence for an event, with names in place of "player 2".
- * @param {Daemon.ToldEvent} event
+ * The sentence for an event, with names in place of "player 2". Where the table's own would be
+ * untrue on a page, the game's words have another: `told.EVENT`, or `told.WHY` for a refusal.
+ * @param {Daemon.ToldEvent & {why?: string}} event
  */
 export function sentenceOf(event) {
+  const own = lookUp(`told.${event.event === "refused" ? event.why : event.event}`);
   const swaps = catalogues[device.language].names;
   const numbered = new RegExp(`\\b(${Object.keys(swaps).join("|")}) ([1-4])\\b`, "gi");
-  return unbroken(event.says[device.language]).replace(numbered, (whole, before, player) =>
-    state.family.names[player - 1] || isBot(player)
-      ? swaps[before.toLowerCase()] + nameOf(player)
-      : whole,
-  );
+  return unbroken(own ?? event.says[device.language]).replace(numbered, (whole, words, player) => {
+    if (!shown().lineup.names[player - 1] && !isBot(player)) return whole;
+    const [name, before] = [nameOf(player), swaps[words.toLowerCase()]];
+    const elided =
+      OPENS_WITH_A_VOWEL.test(name.normalize("NFD")) && lookUp(`elided.${before.trim()}`);
+    return (elided || before) + name;
+  });
 }

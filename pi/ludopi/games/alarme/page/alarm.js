@@ -1,53 +1,111 @@
+// @ts-check
 // What both ways to play Alarme show: the bank's lights, and the race for the hideouts.
 
 import { sprite } from "../board.js";
 import { h, icon, s } from "../dom.js";
-import { shake } from "../link.js";
-import { button } from "../panel.js";
-import { state } from "../state.js";
-import { nameOf, t } from "../words.js";
+import { lookUp, nameOf, placeName, t } from "../words.js";
+
+/** @typedef {Daemon.BankView | Daemon.CityView} AlarmeView */
+/** @typedef {(player: number, hideouts: string[]) => void} Run To the first that is free. */
 
 const HIDEOUTS = ["green", "red", "yellow"];
 export const RACE_KEYS = ["a", "v", "n", "p"]; // Far apart, on French and English keyboards alike.
 
-const RAYS = "M0-62V-80M44-44 57-57M62 0H80M44 44 57 57M0 62V80M-44 44-57 57M-62 0H-80M-44-44-57-57";
+const RAYS =
+  "M0-62V-80M44-44 57-57M62 0H80M44 44 57 57M0 62V80M-44 44-57 57M-62 0H-80M-44-44-57-57";
 
-/** A light that is on has rays, so that it tells without its colour. */
-export function lights({ view, outputs, rung }) {
-  const lamp = (name, at) => {
+/** @param {string} colour */
+export const hideout = (colour) => `bank.hideout.${colour}`;
+
+/** @param {string} piece */
+export const ownerOf = (piece) => Number(piece.at(-1));
+
+/**
+ * The bank and the city both have an a1.
+ * @param {string} place
+ */
+export function fullName(place) {
+  const [area, square] = [place.split(".")[0], placeName(place)];
+  return lookUp(`places.${place.split(".").at(-1)}`) ? square : t(`places.${area}`, { square });
+}
+
+/**
+ * A light that is on has rays, so that it tells without its colour.
+ * @param {Game<AlarmeView>} game
+ * @returns {Mark[]}
+ */
+export function lights({ outputs }) {
+  return ["alarm", ...HIDEOUTS].flatMap((name) => {
     const level = outputs[`bank.light.${name}`];
-    const shapes = [s("circle", { r: 58, opacity: 0.4 * level }), level === 1 && s("path", { d: RAYS })];
-    return level && { at, look: `lamp ${name}`, shapes };
+    const glow = s("circle", { r: 58, opacity: 0.4 * level });
+    const shapes = [glow, level === 1 && s("path", { d: RAYS })];
+    const at = name === "alarm" ? "bank.light.alarm" : hideout(name);
+    return level ? { at, look: `lamp ${name}`, shapes } : [];
+  });
+}
+
+/** @param {AlarmeView} view */
+export const flash = ({ siren }) => siren && h("div", { class: "flash", "data-key": "flash" });
+
+/** @param {string} advice */
+export const sirenPrompt = (advice) => ({ picture: "siren", headline: t("bank.siren"), advice });
+
+/** @param {string} at */
+export const rungMark = (at) => ({ at, look: "rung", shapes: sprite("siren", 60) });
+
+const SENT_FOR_MS = 1500;
+/**
+ * By player: when this page last sent that burglar running. Two may go before the table answers.
+ * @type {Map<number, number>}
+ */
+const sentAt = new Map();
+
+/**
+ * The ways to hide: hit a corner or its key, tap a lit hideout, or drag a burglar to one.
+ * @param {number[]} racers A tap on a hideout is for the first who hasn't run.
+ * @param {string[]} free The lit hideouts that nobody is in.
+ * @param {Run} run
+ */
+export function race(racers, free, run) {
+  /** @param {number} player */
+  const canRun = (player) => performance.now() > (sentAt.get(player) ?? -SENT_FOR_MS) + SENT_FOR_MS;
+  /** @type {(player: number | undefined, first?: string) => void} */
+  const go = (player, first = free[0]) => {
+    if (!player || !racers.includes(player) || !canRun(player)) return;
+    sentAt.set(player, performance.now());
+    run(player, [first, ...free.filter((other) => other !== first)]);
   };
-  return [
-    lamp("alarm", "bank.light.alarm"),
-    ...HIDEOUTS.map((name) => lamp(name, `bank.hideout.${name}`)),
-    view.siren && rung && rungMark(`bank.${rung}`),
-  ].filter(Boolean);
+  /** @type {Target[]} */
+  const targets = free.map((at) => ({
+    at,
+    look: "shelter",
+    label: t("aim.hide", { place: placeName(at) }),
+    act: (dragged) => go(dragged ? ownerOf(dragged) : racers.find(canRun), at),
+  }));
+  const corners = racers.toSorted().map((player) => corner(player, () => go(player)));
+  return { targets, corners: h("div", { class: "corners", "data-key": "corners" }, corners) };
 }
 
-export const flash = ({ view }) => view.siren && h("div", { class: "flash", "data-key": "flash" });
-
-export function sirenPrompt({ lit }) {
-  return { picture: "siren", headline: t("bank.siren"), advice: t(lit.length ? "bank.race_advice" : "bank.siren_advice") };
-}
-
-export const rungMark = (at) => ({ at, look: "rung", shapes: sprite("siren", 56) });
-
-/** A corner and a key for each racer. It goes by the first touch, so that several fingers can race. */
-export function corners(racers, run) {
-  return h("div", { class: "corners", "data-key": "corners" },
-    racers.map((player) => {
-      const key = RACE_KEYS[player - 1];
-      const on = { pointerdown: () => run(player), click: (event) => event.detail || run(player) };
-      return h("button", { class: `corner seat-${player}`, "data-key": player, "data-button": `run ${player}`, "aria-keyshortcuts": key, on },
-        icon(`burglar-${player}`),
-        h("span", { class: "name" }, nameOf(player)),
-        t("do.run"),
-        h("kbd", { "aria-hidden": "true" }, key.toUpperCase()),
-      );
-    }),
+/**
+ * It goes by the first touch, and doesn't wait for the finger to lift.
+ * @param {number} player
+ * @param {() => void} run
+ */
+function corner(player, run) {
+  const key = RACE_KEYS[player - 1];
+  const attributes = {
+    class: `corner seat-${player}`,
+    "data-key": player,
+    "data-button": `run ${player}`,
+    "aria-keyshortcuts": key,
+    on: { pointerdown: run, click: run },
+  };
+  return h(
+    "button",
+    attributes,
+    icon(`burglar-${player}`),
+    h("span", { class: "name" }, nameOf(player)),
+    t("do.run"),
+    h("kbd", { "aria-hidden": "true" }, key.toUpperCase()),
   );
 }
-
-export const shakeButton = (main) => state.table.simulated && button({ name: "shake", key: "s", main, act: shake });

@@ -1,102 +1,143 @@
+// @ts-check
 // Alarme's bank alone: the family moves its pawns as it likes, and the bank reacts.
 
-import { corners, flash, lights, shakeButton, sirenPrompt } from "./alarm.js";
 import { board, spotsOf } from "../board.js";
 import { icon } from "../dom.js";
-import { ANYONE, move } from "../link.js";
+import { ANYONE, put, shake } from "../link.js";
 import { button, panel } from "../panel.js";
 import { seats, setUi, state } from "../state.js";
 import { nameOf, placeName, t } from "../words.js";
+import { flash, hideout, lights, ownerOf, race, rungMark, sirenPrompt } from "./alarm.js";
+
+/** @typedef {Game<Daemon.BankView>} BankGame */
 
 const SAFE = "bank.safe";
+const BURGLARS = seats(4).map((player) => `burglar-${player}`);
 
-// By player: the reed that the pawn is on. Reeds can't tell pawns apart, so this is a good guess.
-let pawns = [null, null, null, null];
-// By player: a hideout. Two may run before the daemon has answered the first.
-const claims = new Map();
+const chosen = () => state.ui.piece ?? BURGLARS[0];
 
-const isPlace = (name) => name !== SAFE && name in spotsOf("bank") && !name.startsWith("bank.light.");
-const chosen = () => Number(state.ui.piece) || 1;
-
+/** @param {BankGame} game */
 export function bank(game) {
-  const { view, closed } = game;
-  follow(closed.filter(isPlace));
+  const { view, pieces } = game;
   const { simulated } = state.table;
+  const running = simulated ? raceOf(game) : null;
   const scene = {
     name: "bank",
     under: lights(game),
-    pieces: [...burglars(), { key: "ingot", sprite: "ingot", at: closed.includes(SAFE) && SAFE, size: 70 }],
-    targets: simulated ? targets(closed) : [],
-    over: [flash(game), simulated && race(game)],
+    pieces: [...burglars(game), { key: "ingot", sprite: "ingot", at: pieces.ingot, size: 70 }],
+    targets: running?.targets ?? (simulated ? targets(game) : []),
+    above: view.rung ? [rungMark(view.rung)] : [],
+    over: [flash(view), running?.corners],
+    facts: { lines: whereabouts(game), moving: false },
   };
-  return [board(scene), panel({ ...prompt(view), buttons: simulated && buttons(closed) })];
+  return [board(scene), panel({ ...prompt(game), ...(simulated && buttons(game)) })];
 }
 
-function prompt(view) {
-  if (view.siren) return sirenPrompt(view);
-  if (view.chase) return { picture: "policeman", headline: t("bank.chase"), advice: t("bank.chase_advice") };
-  return { picture: "safe", headline: t("bank.armed"), advice: t(state.table.simulated ? "bank.tap_advice" : "bank.armed_advice") };
+/** @param {BankGame} game */
+const freeHideouts = ({ view, closed }) =>
+  view.lit.map(hideout).filter((at) => !closed.includes(at));
+
+/**
+ * @param {BankGame} game
+ * @returns {Prompt}
+ */
+function prompt(game) {
+  const { view, pieces } = game;
+  /** @type {(picture: string, key: string, advice?: string) => Prompt} */
+  const say = (picture, key, advice = `${key}_advice`) => ({
+    picture,
+    headline: t(`bank.${key}`),
+    advice: t(`bank.${advice}`),
+  });
+  if (view.siren) return sirenPrompt(t(freeHideouts(game).length ? "bank.run" : "bank.wait"));
+  if (!view.armed) return say("safe", "resting");
+  if (view.chase) return say("ingot", "chase");
+  if (!pieces.ingot) return say("safe", "armed", "no_ingot");
+  return say("safe", "armed", state.table.simulated ? "tap_advice" : "armed_advice");
 }
 
-/** Take every burglar out, and put the ingot back. */
-export const tidyBank = (closed) => move(ANYONE, closed.filter(isPlace), [SAFE]);
-
-function follow(taken) {
-  for (const [player, hideout] of claims) {
-    if (taken.includes(hideout) && !pawns.includes(hideout)) pawns[player - 1] = hideout;
-  }
-  const arrived = taken.filter((place) => !pawns.includes(place));
-  const gone = seats(4).filter((player) => pawns[player - 1] && !taken.includes(pawns[player - 1]));
-  const outside = seats(4).filter((player) => !pawns[player - 1]).sort((a, b) => (b === chosen()) - (a === chosen()));
-  pawns = pawns.map((place) => (taken.includes(place) ? place : null));
-  for (const player of [...gone, ...outside]) pawns[player - 1] = arrived.shift() ?? null;
-}
-
-function burglars() {
-  return seats(4).map((player) => ({
-    key: `burglar-${player}`,
-    sprite: `burglar-${player}`,
-    at: pawns[player - 1],
-    ...(state.table.simulated && { movable: player === chosen(), look: player === chosen() && "chosen", pick: () => setUi({ piece: player }) }),
+/**
+ * @param {BankGame} game
+ * @returns {Piece[]}
+ */
+function burglars({ pieces }) {
+  return BURGLARS.map((key) => ({
+    key,
+    sprite: key,
+    at: pieces[key],
+    ...(state.table.simulated && {
+      movable: key === chosen(),
+      look: key === chosen() && "chosen",
+      pick: () => setUi({ piece: key }),
+    }),
   }));
 }
 
-const put = (player, place) => move(ANYONE, [pawns[player - 1]].filter(Boolean), [place].filter(Boolean));
-const moveIngot = (closed) => (closed.includes(SAFE) ? move(ANYONE, [SAFE], []) : move(ANYONE, [], [SAFE]));
-
-function targets(closed) {
-  const free = Object.keys(spotsOf("bank")).filter((at) => isPlace(at) && !closed.includes(at));
-  return [
-    ...free.map((at) => ({ at, look: "free", label: placeName(at), isStep: true, act: () => put(chosen(), at) })),
-    { at: SAFE, act: () => moveIngot(closed) },
-  ];
-}
-
-function race({ view, closed }) {
-  if (!view.siren) claims.clear();
-  const lit = view.lit.map((colour) => `bank.hideout.${colour}`);
-  const free = () => lit.find((hideout) => !closed.includes(hideout) && ![...claims.values()].includes(hideout));
-  const racers = seats(4).filter((player) => pawns[player - 1] && !lit.includes(pawns[player - 1]));
-  const run = (player) => {
-    if (claims.has(player) || !free()) return;
-    claims.set(player, free());
-    put(player, claims.get(player));
-  };
-  return view.siren && free() && corners(racers, run);
-}
-
-function buttons(closed) {
-  const pick = (player) => button({
-    name: `pawn ${player}`,
-    label: "",
-    picture: icon(`burglar-${player}`, nameOf(player)),
-    pressed: player === chosen(),
-    act: () => setUi({ piece: player }),
+/** @param {BankGame} game */
+function whereabouts({ pieces }) {
+  return Object.entries(pieces).map(([piece, at]) => {
+    const thing = piece === "ingot" ? t("pieces.ingot") : nameOf(ownerOf(piece));
+    return t("say.where", { thing, place: placeName(at) });
   });
+}
+
+/** @param {BankGame} game */
+const moveIngot = ({ pieces }) => put(ANYONE, "ingot", ...(pieces.ingot ? [] : [SAFE]));
+
+/**
+ * @param {BankGame} game
+ * @returns {Target[]}
+ */
+function targets(game) {
+  const isFree = (/** @type {string} */ at) =>
+    at !== SAFE && !at.startsWith("bank.light.") && !game.closed.includes(at);
+  const squares = Object.keys(spotsOf("bank")).filter(isFree);
   return [
-    seats(4).map(pick),
-    button({ name: "take_out", act: pawns[chosen() - 1] ? () => put(chosen(), null) : null }),
-    button({ name: closed.includes(SAFE) ? "take_ingot" : "put_ingot", picture: icon("ingot"), key: "i", act: () => moveIngot(closed) }),
-    shakeButton(true),
+    ...squares.map((at) => {
+      const act = (piece = chosen()) => put(ANYONE, piece, at);
+      return { at, look: "free", label: placeName(at), act, step: act };
+    }),
+    { at: SAFE, act: (/** @type {string=} */ dragged) => dragged || moveIngot(game) },
   ];
+}
+
+/** @param {BankGame} game */
+function raceOf(game) {
+  const { view, pieces } = game;
+  const [free, lit] = [freeHideouts(game), view.lit.map(hideout)];
+  const racers = [...new Set([chosen(), ...BURGLARS])]
+    .filter((piece) => pieces[piece] && !lit.includes(pieces[piece]))
+    .map(ownerOf);
+  if (!free.length) return null;
+  return race(racers, free, (player, hideouts) => put(ANYONE, `burglar-${player}`, ...hideouts));
+}
+
+/** @param {BankGame} game */
+function buttons(game) {
+  const { pieces } = game;
+  const pawns = BURGLARS.map((piece) =>
+    button({
+      name: `pawn ${ownerOf(piece)}`,
+      label: "",
+      picture: icon(piece, nameOf(ownerOf(piece))),
+      pressed: piece === chosen(),
+      act: () => setUi({ piece }),
+    }),
+  );
+  // The bank would refuse, and in the end take the burglar for a stuck reed (rule A12).
+  const isOccupied = BURGLARS.some((piece) => pieces[piece]);
+  const askToEmpty = () => setUi({ complaint: () => t("bank.empty_first") });
+  return {
+    rolls: pawns,
+    buttons: [
+      button({ name: "take_out", act: pieces[chosen()] ? () => put(ANYONE, chosen()) : null }),
+      button({
+        name: "ingot",
+        label: t(pieces.ingot ? "do.take_ingot" : "do.put_ingot"),
+        key: "i",
+        act: () => moveIngot(game),
+      }),
+      button({ name: "shake", main: true, act: isOccupied ? askToEmpty : shake }),
+    ],
+  };
 }

@@ -7,10 +7,7 @@ import { askHint } from "../link.js";
 import { state } from "../state.js";
 import { kitchen, wantsHint } from "./kitchen.js";
 
-/**
- * `angles` are those at which the servos were last drawn.
- * @type {GamePage<Game<Daemon.KitchenView> & {angles?: Record<string, number>}>}
- */
+/** @type {GamePage<Game<Daemon.KitchenView>>} */
 export default {
   screen: kitchen,
   emblem: () => icon("bug"),
@@ -22,10 +19,9 @@ export default {
   faces: { knife: "face-knife", fork: "face-fork", spoon: "face-spoon", any: "any", chef: "chef" },
   beginnings: ["dealt"],
   untold: ["dealt", "won"],
-  onUpdate(game, update) {
-    game.angles ??= {};
-    const { view } = game;
-    const isNewOnShow = update.view && update.game === state.family.game;
-    if (isNewOnShow && view.difficulty === "easy" && wantsHint(view)) askHint(view.player);
+  // On the simulator, a hand has done it already.
+  ignores: ({ event }) => state.table.simulated && ["lift", "lower", "unseen"].includes(event),
+  onView({ view }) {
+    if (view.difficulty === "easy" && wantsHint(view) && !state.ui.hint) askHint(view.player);
   },
 };

@@ -1,167 +1,236 @@
+// @ts-check
 // Panic Cafard's screen.
 
 import { board, spotsOf, sprite } from "../board.js";
 import { classes, h, icon } from "../dom.js";
-import { command, move, press } from "../link.js";
+import { command, press, put } from "../link.js";
 import * as ui from "../panel.js";
 import { isBot, mayAct, seats, state } from "../state.js";
-import { nameOf, placeName, t } from "../words.js";
+import { placeName, t } from "../words.js";
+import { about, isBestToStop, isChefsGo, prompt } from "./prompt.js";
+
+/** @typedef {Daemon.KitchenView} KitchenView */
 
 const START_ANGLE = 90;
-const PIVOT_REACH = 38;
+const UTENSIL_LENGTH = 180;
 const TRAPS_TO_WIN = 5;
 const SQUARE = /^kitchen\.[a-f][1-6]$/;
 
+/** @param {string} square */
 const reed = (square) => `kitchen.${square}`;
+/** @param {string} utensil */
 const servo = (utensil) => `kitchen.servo.${utensil}`;
 
+/** @param {Game<KitchenView>} game */
 export function kitchen(game) {
   const { view } = game;
   const scene = {
     name: "kitchen",
-    under: [...goals(view), ...ui.choreMarks(game)],
-    props: cutlery(game),
+    under: [...goals(view), ...ui.choreMarks(game), ...cutlery(game)],
     pieces: [bug(game)],
-    targets: state.table.simulated && mayAct(view.player) && view.begun ? [...squares(game), ...pivots(view)] : shownMoves(view),
+    targets: isPlayable(view) ? [...squares(view), ...utensils(view)] : shownMoves(view),
     over: ui.victory(view, `player-${view.winner}`, view.variant),
+    facts: { lines: whereabouts(view), moving: view.running },
   };
-  return [board(scene), ui.panel({ ...prompt(game), dice: dice(game), buttons: buttons(view), players: players(view) })];
+  const controls = { dice: dice(game), rolls: rolls(view), buttons: buttons(view) };
+  return [board(scene), ui.panel({ ...prompt(game), ...controls, players: players(view) })];
 }
 
-/** Whether a hint would have something to show on the board. */
-export const wantsHint = (view) => mayAct(view.player) && Boolean(view.face) && !view.spent && !view.astray;
+/** @param {KitchenView} view */
+const isPlayable = (view) => state.table.simulated && mayAct(view.player) && view.begun;
 
+/**
+ * Whether a hint would have something to show on the board.
+ * @param {KitchenView} view
+ */
+export function wantsHint(view) {
+  const isSettled = view.variant === "hunt" || (!view.turning.length && view.bug === view.square);
+  return mayAct(view.player) && !view.spent && !view.astray && !view.lift && isSettled;
+}
+
+/** @param {KitchenView} view */
 function goals(view) {
+  /** @type {(place: string, player: number) => Mark} */
+  const flag = (place, player) => ({
+    at: reed(about().places[place]),
+    look: "goal",
+    shapes: sprite(`player-${player}`, 36),
+  });
   if (view.winner) return [];
-  const { places } = state.table.games.cafard;
-  const flag = (place, player) => ({ at: reed(places[place]), look: "goal", shapes: sprite(`player-${player}`, 36) });
-  return view.variant === "hunt" ? view.menus.map(([trap], at) => flag(trap, at + 1)) : [flag(view.wants, view.player)];
+  if (view.variant === "hunt") return view.menus.map(([trap], at) => flag(trap, at + 1));
+  return [flag(view.wants, view.player)];
 }
 
-function cutlery({ view, outputs, angles }) {
-  return Object.entries(state.table.games.cafard.utensils).map(([name, { kind, lies }]) => {
+/**
+ * From the horizontal, in degrees.
+ * @type {(utensil: string, angle: number) => number}
+ */
+const slant = (utensil, angle) =>
+  angle - START_ANGLE + (about().utensils[utensil].lies === "vertical" ? 90 : 0);
+
+/** @type {(view: KitchenView, utensil: string) => boolean} */
+const isVertical = (view, utensil) => slant(utensil, view.angles[utensil]) % 180 !== 0;
+
+/** @param {Game<KitchenView>} game */
+function cutlery({ view, outputs, resting }) {
+  return Object.entries(about().utensils).map(([name, { kind }]) => {
+    const at = servo(name);
     // A released servo stays where it was last driven, which for one that waits is not its aim.
-    const resting = view.turning.includes(name) ? (angles[servo(name)] ?? START_ANGLE) : view.angles[name];
-    const turn = (angles[servo(name)] = outputs[servo(name)] ?? resting) - START_ANGLE + (lies === "vertical" ? 90 : 0);
-    return { key: name, at: servo(name), look: "utensil", turn, shapes: sprite(kind, 180, 40) };
+    const left = view.turning.includes(name) ? (resting[at] ?? START_ANGLE) : view.angles[name];
+    const turn = slant(name, outputs[at] ?? left);
+    return { key: name, at, look: "utensil", turn, shapes: sprite(kind, UTENSIL_LENGTH, 40) };
   });
 }
 
+/** @param {Game<KitchenView>} game */
 function bug({ view, outputs }) {
-  const look = classes("bug", outputs["kitchen.motor"] && "shivering", !view.bug && view.lift && "lifted");
-  const movable = state.table.simulated && mayAct(view.player) && view.begun && view.variant !== "hunt";
+  const isLifted = !view.bug && view.lift;
+  const look = classes("bug", outputs["kitchen.motor"] && "shivering", isLifted && "lifted");
+  const movable = isPlayable(view) && view.variant !== "hunt";
   return { key: "bug", sprite: "bug", at: reed(view.bug ?? view.square), size: 84, look, movable };
 }
 
-function squares({ view, closed }) {
-  if (view.variant === "hunt") return [];
-  const off = closed.filter((name) => SQUARE.test(name));
-  return Object.keys(spotsOf("kitchen")).filter((name) => SQUARE.test(name)).map((at) => ({
-    ...marked(view, at),
-    isStep: true,
-    act: () => move(view.player, off, [at]),
-  }));
+/** @param {KitchenView} view */
+function whereabouts(view) {
+  /** @type {(thing: string, place: string) => string} */
+  const say = (thing, place) => t("say.where", { thing, place });
+  const spots = spotsOf("kitchen");
+  const lies = Object.entries(about().utensils).map(([name, { kind }]) => {
+    const [x, y] = spots[servo(name)];
+    const around = Object.keys(spots).filter(
+      (at) => SQUARE.test(at) && Math.hypot(spots[at][0] - x, spots[at][1] - y) < 100,
+    );
+    return t(isVertical(view, name) ? "kitchen.vertical" : "kitchen.horizontal", {
+      number: name.slice(1),
+      kind: t(`faces.${kind}`),
+      squares: around.map(placeName).join(", "),
+    });
+  });
+  const places = Object.entries(about().places).map(([name, at]) => say(t(`places.${name}`), at));
+  return [say(t("places.bug"), view.square), ...places, ...lies];
 }
 
-function marked(view, at) {
+/** @param {KitchenView} view */
+function squares(view) {
+  const reeds = Object.keys(spotsOf("kitchen")).filter((name) => SQUARE.test(name));
+  return (view.variant === "hunt" ? [] : reeds).map((at) => {
+    const act = () => put(view.player, "bug", at);
+    return { ...square(view, at), act, step: act };
+  });
+}
+
+/** @type {(view: KitchenView, at: string) => Target} */
+function square(view, at) {
   const cost = view.reach[placeName(at)];
-  return { at, ...(cost && { look: classes("step", hinted("carry", at)), text: String(cost), label: t("aim.square", { place: placeName(at), cost }) }) };
+  if (!cost) return { at };
+  const label = t("aim.square", { place: placeName(at), cost });
+  return { at, look: classes("step", hinted("carry", at)), text: String(cost), label };
 }
 
-function pivots(view) {
+/**
+ * @param {KitchenView} view
+ * @returns {Target[]}
+ */
+function utensils(view) {
+  const half = UTENSIL_LENGTH / 2 - 10;
   return Object.keys(view.angles).map((name) => ({
     ...pivot(view, name),
-    within: PIVOT_REACH,
+    handle: isVertical(view, name) ? [0, half] : [half, 0],
     act: () => press(view.player, `kitchen.button.${name}`),
   }));
 }
 
+/** @type {(view: KitchenView, name: string) => Target} */
 function pivot(view, name) {
-  const look = view.turnable.includes(name) ? classes("pivot", hinted("turn", name)) : undefined;
+  const [at, number] = [servo(name), name.slice(1)];
+  if (!view.turnable.includes(name)) return { at };
+  const look = classes("pivot", hinted("turn", name));
   // On a real table, the number tells which button to press.
-  const text = look && (state.table.simulated ? "↻" : name.slice(1));
-  return { at: servo(name), look, text, label: t("aim.utensil", { number: name.slice(1) }) };
+  const text = state.table.simulated ? "↻" : number;
+  return { at, look, text, label: t("aim.utensil", { number }) };
 }
 
-/** What may be done, by the real pieces or by a bot. */
+/**
+ * What may be done with the real pieces.
+ * @param {KitchenView} view
+ */
 function shownMoves(view) {
   if (isBot(view.player)) return [];
-  return [...Object.keys(view.reach).map((square) => marked(view, reed(square))), ...view.turnable.map((name) => pivot(view, name))];
+  const steps = Object.keys(view.reach).map((to) => square(view, reed(to)));
+  return [...steps, ...view.turnable.map((name) => pivot(view, name))];
 }
 
-const hinted = (verb, word) => state.ui.hint?.verb === verb && state.ui.hint.words[0] === word && "hinted";
-const isBestToStop = () => state.ui.hint && !["carry", "turn"].includes(state.ui.hint.verb);
+/** @type {(verb: string, word: string) => string | false} */
+const hinted = (verb, word) =>
+  state.ui.hint?.verb === verb && state.ui.hint.words?.[0] === word && "hinted";
 
-const isChefsGo = (view) => view.next_die === "chef" && view.spent && !view.last_roll;
+/** @param {Game<KitchenView>} game */
+const dice = ({ view, counts }) => [
+  view.face && ui.die(view.face, `roll ${counts.roll}`),
+  view.chef_face && ui.die(view.chef_face, `chef ${counts.chef}`),
+];
 
-function prompt(game) {
-  const { view } = game;
-  if (view.winner) return ui.winnerPrompt(view);
-  if (view.variant === "simultaneous" && isBot(view.player) && mayAct(view.chef) && !game.wishes[view.player] && !view.lift) {
-    return { picture: `player-${view.chef}`, headline: t("say.chef", { name: nameOf(view.chef) }), advice: t("kitchen.keep_rolling") };
-  }
-  const player = isChefsGo(view) ? view.chef : view.player;
-  const headline = t(isChefsGo(view) ? "say.chef" : "say.turn", { name: nameOf(player) });
-  return { picture: `player-${player}`, headline, advice: advice(game, player) };
-}
-
-function advice({ view, wishes }, player) {
-  if (view.lift_unseen) return t("kitchen.lift_unseen", { number: view.lift.slice(1) });
-  if (view.lift) return t("kitchen.lift");
-  if (view.astray) return t("kitchen.astray", { place: view.square });
-  if (view.home) return t("kitchen.home");
-  if (wishes[player]) return t("kitchen.carry", { name: nameOf(player), place: placeName(wishes[player]) });
-  if (isBot(player)) return t("say.thinking");
-  if (isChefsGo(view)) return t("kitchen.roll_chef");
-  if (view.spent) return ui.rollAdvice();
-  if (isBestToStop()) return t("kitchen.best_done");
-  const steps = view.steps && t(view.steps > 1 ? "kitchen.steps" : "kitchen.step", { steps: view.steps });
-  const turn = view.may_turn && t("kitchen.turn", { utensil: t(`faces.${view.face}`) });
-  return [steps, turn].filter(Boolean).join(" ");
-}
-
-function dice({ view, counts }) {
-  return [view.face && ui.die(view.face, `roll ${counts.roll}`), view.chef_face && ui.die(view.chef_face, `chef ${counts.chef}`)];
-}
-
-function buttons(view) {
-  if (view.winner) return [];
-  const die = (name, player, enabled) => ui.dieButtons({
-    name,
-    key: name[0],
-    picture: icon(name === "chef" ? "chef" : "any"),
-    faces: view.faces[name],
-    enabled: enabled && mayAct(player) && view.due.includes(name),
-    roll: () => (state.table.simulated ? press(player, `kitchen.button.${name}`) : command(player, name)),
-    enter: (face) => command(player, name, face),
-  });
-  const racing = view.variant === "simultaneous";
-  const mayStop = mayAct(view.player) && !view.spent && !view.astray;
+/**
+ * Each die keeps its own place, whether or not it is due.
+ * @param {KitchenView} view
+ */
+function rolls(view) {
+  const isRacing = view.variant === "simultaneous";
+  /** @type {(name: string, player: number, isNext: boolean, firstKey: number) => Content} */
+  const die = (name, player, isNext, firstKey) =>
+    ui.dieButtons({
+      name,
+      picture: icon(name === "chef" ? "chef" : "any"),
+      faces: view.faces[name],
+      firstKey,
+      enabled: (isRacing || isNext) && mayAct(player) && view.due.includes(name),
+      roll: () =>
+        state.table.simulated ? press(player, `kitchen.button.${name}`) : command(player, name),
+      enter: (face) => command(player, name, face),
+    });
   return [
-    // "Done" never takes a die's place: a double tap must not cost a roll.
-    !isChefsGo(view) && die("roll", view.player, racing || view.spent),
-    (racing || isChefsGo(view)) && die("chef", view.chef, true),
-    !racing && ui.button({ name: "done", key: "d", hinted: isBestToStop(), act: mayStop ? () => command(view.player, "done") : null }),
-    view.variant !== "hunt" && ui.undoButton(view),
+    die("roll", view.player, view.spent, 1),
+    view.chef && die("chef", view.chef, isChefsGo(view), view.faces.roll.length + 1),
+  ];
+}
+
+/** @param {KitchenView} view */
+function buttons(view) {
+  const mayStop = mayAct(view.player) && !view.spent && !view.astray;
+  const stop = mayStop ? () => command(view.player, "done") : null;
+  return [
+    view.variant !== "simultaneous" &&
+      ui.button({ name: "done", key: "d", hinted: isBestToStop(), act: stop }),
+    (view.variant !== "hunt" || state.family.real_dice) && ui.undoButton(view),
     ui.hintButton(view, view.player, wantsHint(view)),
   ];
 }
 
+/** @param {KitchenView} view */
 function players(view) {
+  /** @type {(picture: string, label: string, text: string) => Content} */
+  const count = (picture, label, text) => h("span", { class: "count" }, icon(picture, label), text);
   return seats(view.players).map((player) => {
     const [menu, score] = [view.menus[player - 1], view.scores[player - 1]];
-    const counting = view.variant === "simultaneous" && player === view.chef;
-    return ui.playerRow(player, { picture: `player-${player}`, playing: player === view.player },
-      counting && h("span", { class: "count" }, icon("chef", t("faces.chef")), `${view.chef_count}/${view.chef_limit}`),
+    const isCounting = view.variant === "simultaneous" && player === view.chef;
+    const eaten = score + Number(view.winner === player);
+    return ui.playerRow(
+      player,
+      { picture: `player-${player}`, playing: player === view.player },
+      isCounting && count("chef", t("faces.chef"), `${view.chef_count}/${view.chef_limit}`),
       view.variant === "hunt"
-        ? h("span", { class: "count" }, icon(menu[0], t(`places.${menu[0]}`)), `${score}/${TRAPS_TO_WIN}`)
-        : [...menu, "hole"].map((course, at) => dish(course, at - score - (view.winner === player))),
+        ? count(menu[0], t(`places.${menu[0]}`), `${score}/${TRAPS_TO_WIN}`)
+        : [...menu, "hole"].map((course, at) => dish(course, at - eaten)),
     );
   });
 }
 
-/** `wait` is how many courses come before it: below 0, it is eaten. */
+/**
+ * @param {string} course
+ * @param {number} wait How many courses come before it. Below 0, it is eaten.
+ */
 function dish(course, wait) {
   const look = wait < 0 ? "eaten" : wait === 0 ? "next" : "later";
-  return h("span", { class: `dish ${look}` }, icon(course, t(`kitchen.${look}`, { food: t(`places.${course}`) })));
+  const label = t(`kitchen.${look}`, { food: t(`places.${course}`) });
+  return h("span", { class: `dish ${look}` }, icon(course, label));
 }

@@ -9,8 +9,6 @@ import { state } from "../state.js";
 import { lookUp, t, titleOf } from "../words.js";
 import { about, GAME, labelOf, labelWithState, tap, tray } from "./parts.js";
 
-const drawBoard = /** @type {(scene: object) => Node} */ (board); // It has no types of its own.
-
 /** @type {GamePage} */
 export default { screen, emblem, rules, partName: labelOf };
 
@@ -66,7 +64,6 @@ function storyCard(game) {
 function squares({ closed, faults }) {
   const { simulated } = state.table;
   const all = Object.entries(about().squares);
-  const dragged = state.ui.drag?.far && state.ui.drag.key;
   const pieces = all
     .filter(([, name]) => closed.includes(name))
     .map(([at, name]) => ({ key: name, sprite: "counter", at, size: 76, movable: simulated }));
@@ -77,10 +74,10 @@ function squares({ closed, faults }) {
     at,
     look: "tappable",
     label: labelWithState(name, closed.includes(name)),
-    act() {
+    act(/** @type {string | undefined} */ dragged) {
       if (!dragged) tap(name);
       else if (!closed.includes(name)) move(ANYONE, [dragged], [name]);
     },
   }));
-  return drawBoard({ name: "board", props: warnings, pieces, targets: simulated ? targets : [] });
+  return board({ name: "board", under: warnings, pieces, targets: simulated ? targets : [] });
 }

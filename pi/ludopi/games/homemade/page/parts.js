@@ -131,6 +131,7 @@ function switchTile(name, key, { closed, faults }) {
   if (!state.table.simulated) return tile(name, condition, face);
   const attributes = {
     "data-button": name,
+    "data-repeats": true,
     "aria-keyshortcuts": key,
     on: { click: () => tap(name) },
   };
@@ -151,6 +152,7 @@ function holdButton(name, isHeld) {
     class: "hold",
     "data-button": `hold ${name}`,
     "aria-label": t("homemade.hold_part", { part: labelOf(name) }),
+    "data-repeats": true,
     "aria-pressed": String(isHeld),
     on: { click: () => toggle(name) },
   };

@@ -1,0 +1,173 @@
+"""The kitchen's saved game. Its keys are the file's format, so they are written out."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ludopi.core.events import FAULT_REASONS, FaultReason
+from ludopi.core.game import DIFFICULTIES, Saved
+from ludopi.errors import UnusableSave
+from ludopi.games.cafard.board import GRID, Kitchen
+from ludopi.games.cafard.cutlery import Cutlery
+from ludopi.games.cafard.match import MOVES, Lineup, Match, Move
+from ludopi.games.cafard.parts import (
+    BUTTONS,
+    CHEF_FACES,
+    FEWEST_PLAYERS,
+    FOODS,
+    HUNT,
+    PLAYERS,
+    STEPS,
+    VARIANTS,
+)
+
+
+class SavedKitchen(NamedTuple):
+    match: Match
+    configured: Lineup  # What the settings said at the deal.
+    angles: dict[str, tuple[int, int | None]]  # By utensil: its aim, and where it rests.
+    stuck: frozenset[str]
+    dead: frozenset[str]
+    buttons: Mapping[str, FaultReason]  # The broken ones.
+    unchecked: frozenset[str]  # Utensils.
+    before_roll: Match | None
+
+    def dump(self, kitchen: Kitchen) -> Saved:
+        players, variant = self.configured
+        rare = {
+            "dead": sorted(self.dead),
+            "buttons": dict(self.buttons),
+            "unchecked": sorted(self.unchecked),
+            "before_roll": self.before_roll and _dump_match(self.before_roll),
+        }
+        return {
+            "board": kitchen.plan,
+            "match": _dump_match(self.match),
+            "configured": {"players": players, "variant": variant},
+            "angles": self.angles,
+            "stuck": sorted(self.stuck),
+            **{key: value for key, value in rare.items() if value},
+        }
+
+    @classmethod
+    def load(cls, saved: Saved, kitchen: Kitchen, cutlery: Cutlery) -> "SavedKitchen":
+        if saved.get("board", kitchen.plan) != kitchen.plan:
+            raise UnusableSave("is for another board")
+        try:
+            memory = cls._parse(saved)
+            sound = memory._fits(kitchen)
+        except (AttributeError, KeyError, TypeError, ValueError):
+            sound = False
+        if not sound:
+            raise UnusableSave("is damaged")
+        turns = [(move.utensil, (move.aim,)) for move in memory._moves if move.utensil]
+        for name, angles in (*memory.angles.items(), *turns):
+            if not {*angles} <= {*cutlery.hinges[name].positions, None}:
+                raise UnusableSave(f"has {name} where this kit's servo can't go")
+        return memory
+
+    @classmethod
+    def _parse(cls, saved: Any) -> "SavedKitchen":
+        angles = {name: (int(aim), at) for name, (aim, at) in saved["angles"].items()}
+        return cls(
+            _parse_match(saved["match"]),
+            Lineup(**saved["configured"]),
+            angles,
+            stuck=frozenset(saved["stuck"]),
+            dead=frozenset(saved.get("dead", ())),
+            buttons=dict(saved.get("buttons", {})),
+            unchecked=frozenset(saved.get("unchecked", ())),
+            before_roll=_parse_match(saved["before_roll"]) if "before_roll" in saved else None,
+        )
+
+    @property
+    def _matches(self) -> list[Match]:
+        return [self.match, self.before_roll] if self.before_roll else [self.match]
+
+    @property
+    def _moves(self) -> list[Move]:
+        return [move for match in self._matches for move in match.moves]
+
+    def _fits(self, kitchen: Kitchen) -> bool:
+        return (
+            all(_is_a_match(match, kitchen) for match in self._matches)
+            and all(match.lineup == self.match.lineup for match in self._matches)
+            and self.angles.keys() == kitchen.utensils.keys()
+            and all(at is None or isinstance(at, int) for _, at in self.angles.values())
+            and self.stuck | self.dead <= {*GRID.squares}
+            and all(name in BUTTONS and why in FAULT_REASONS for name, why in self.buttons.items())
+        )
+
+
+def _dump_match(match: Match) -> dict[str, object]:
+    moves = [
+        {"kind": move.kind, "score": move.score, **_dump_turn(move)}
+        | {"utensil": move.utensil, "aim": move.aim}
+        for move in match.moves
+    ]
+    return {
+        "variant": match.variant,
+        "menus": match.menus,
+        "scores": list(match.scores),
+        "begun": match.begun,
+        "won": match.won,
+        "difficulty": match.difficulty,
+        "chef_face": match.chef_face,
+        **_dump_turn(match),
+        "waiting_utensil": match.waiting_utensil,
+        "moves": moves,
+        "loose": match.loose,
+    }
+
+
+def _dump_turn(turn: Match | Move) -> dict[str, object]:
+    return {
+        "player": turn.player,
+        "square": turn.square,
+        "rolls": turn.rolls,
+        "chef_rolls": turn.chef_rolls,
+        "face": turn.face,
+        "steps": turn.steps,
+        "may_turn": turn.may_turn,
+    }
+
+
+def _is_a_move(move: Move, kitchen: Kitchen) -> bool:
+    return (
+        move.kind in MOVES
+        and move.score in range(len(FOODS) + 1)
+        and move.utensil in (*kitchen.utensils, None)
+        and isinstance(move.aim, int)
+    )
+
+
+def _parse_match(saved: Any) -> Match:
+    match = Match(**saved)
+    match.menus, match.scores = tuple(map(tuple, match.menus)), list(map(int, match.scores))
+    match.moves = [Move(**move) for move in saved.get("moves", ())]
+    return match
+
+
+def _is_a_match(match: Match, kitchen: Kitchen) -> bool:
+    courses = 1 if match.variant == HUNT else len(FOODS)
+    turns: list[Match | Move] = [match, *match.moves]
+    return (
+        match.variant in VARIANTS
+        and FEWEST_PLAYERS <= len(match.menus) == len(match.scores) <= len(PLAYERS)
+        and all(len(menu) == courses and {*menu} <= {*FOODS} for menu in match.menus)
+        and (match.variant == HUNT or {*match.scores} <= {*range(courses + 1)})
+        and match.difficulty in DIFFICULTIES
+        and match.chef_face in (*CHEF_FACES, None)
+        and all(_is_a_turn(turn, len(match.menus), kitchen) for turn in turns)
+        and all(_is_a_move(move, kitchen) for move in match.moves)
+        and match.waiting_utensil in (*kitchen.utensils, None)
+    )
+
+
+def _is_a_turn(turn: Match | Move, players: int, kitchen: Kitchen) -> bool:
+    return (
+        turn.player in PLAYERS[:players]
+        and turn.square in kitchen.floor
+        and turn.face in (*STEPS, None)
+        and turn.steps in range(max(STEPS.values()) + 1)
+        and min(turn.rolls, turn.chef_rolls) >= 0
+    )

@@ -1,0 +1,153 @@
+"""What the pages see of one game, and what of that they have not been told yet."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Set
+from typing import Literal, TypedDict, cast
+
+from ludopi.bots import BotRunner
+from ludopi.core.events import Event, Fault, Recovered, Refused, as_record
+from ludopi.core.game import Game, GameSpec, View
+from ludopi.core.hal import Edge
+from ludopi.core.table import Cause, PowerOn, Reaction, Trigger
+from ludopi.parts import kinds
+from ludopi.parts.base import Value
+from ludopi.parts.servo import SERVO
+from ludopi.story import LANGUAGES, Narrator
+from ludopi.web.family import Family
+from ludopi.web.messages import Message
+from ludopi.web.pieces import Pieces
+
+STORY_EVENTS = 30
+
+
+class Chore(TypedDict):
+    close: list[str]
+    open: list[str]
+
+
+class Seats(TypedDict):
+    names: list[str]
+    bots: list[str | None]
+    own: bool  # Whether this game has ever been set up.
+
+
+class GameState(TypedDict):
+    """What the pages know of one game. An update has only the keys that have changed."""
+
+    view: View
+    closed: list[str]
+    outputs: dict[str, float]
+    resting: dict[str, float]
+    faults: dict[str, str]
+    chore: Chore | None
+    wishes: dict[str, str]
+    paused: bool
+    pieces: dict[str, str]
+    lineup: Seats
+    stage: int
+    situation: int
+
+
+class ToldEvent(TypedDict):
+    """The event's own fields are sent beside these keys."""
+
+    event: str
+    says: dict[str, str]
+
+
+class Update(TypedDict):
+    """What has changed of the `GameState` is sent beside these keys."""
+
+    type: Literal["update"]
+    game: str
+    events: list[ToldEvent]
+
+
+class Story(TypedDict):
+    type: Literal["story"]
+    game: str
+    past: list[ToldEvent]
+
+
+class News:
+    def __init__(self, spec: GameSpec) -> None:
+        self.pieces = Pieces(spec.pieces)
+        self.stage = 0  # The milestones so far.
+        self._spec = spec
+        self._situations = 0
+        self._situation: object = None
+        self._narrators = {language: Narrator(spec, language) for language in LANGUAGES}
+        self._told: Message = {}
+        self._closed: set[str] = set()
+        self._kinds = {name: kinds.of(name) for name in spec.outputs}
+        self._outputs: dict[str, Value] = {}  # Those that are on.
+        self._resting: dict[str, float] = {}  # The angle at which each servo was last released.
+        self._faults: dict[str, str] = {}
+        self._events: list[Event] = []
+        self._story: deque[Event] = deque(maxlen=STORY_EVENTS)
+
+    def note(self, cause: Cause, reaction: Reaction, *, with_events: bool) -> None:
+        if cause is Trigger.STOP:
+            self._closed, self._faults = set(), {}
+        for signal in cause.signals if isinstance(cause, PowerOn) else (cause,):
+            if isinstance(signal, Edge):
+                (self._closed.add if signal.closed else self._closed.discard)(signal.switch)
+        for name, value in reaction.outputs:
+            if value != self._kinds[name].off:
+                self._outputs[name] = value
+            elif (last := self._outputs.pop(name, None)) is not None and self._kinds[name] is SERVO:
+                self._resting[name] = last
+        for event in reaction.events:
+            self.stage += isinstance(event, self._spec.milestones)
+            if not isinstance(event, Refused):
+                self._story.append(event)
+            if isinstance(event, Fault):
+                self._faults[event.part] = event.why
+            elif isinstance(event, Recovered):
+                self._faults.pop(event.part, None)
+        if with_events:
+            self._events += reaction.events
+
+    def update(
+        self, game: Game | None, bots: BotRunner, family: Family, handled: Set[str] | None
+    ) -> Callable[[], Message] | None:
+        """`handled` has the reeds that a simulated hand has closed. It is ahead of the game."""
+        name, chore = self._spec.game, game.chore if game else None
+        self.pieces.follow(self._closed if handled is None else handled)
+        situation = self._spec.situation(bots.view) if game else None
+        self._situations += situation != self._situation
+        self._situation = situation
+        names, levels = family.lineup_of(name)
+        state: Message = GameState(
+            view=bots.view,
+            closed=sorted(self._closed),
+            outputs=dict(self._outputs),
+            resting=dict(self._resting),
+            faults=dict(self._faults),
+            chore=Chore(close=sorted(chore.close), open=sorted(chore.open)) if chore else None,
+            wishes={str(player): switch for player, switch in bots.wishes.items()},
+            paused=not game,
+            pieces=dict(self.pieces.at) if game else {},
+            lineup=Seats(names=list(names), bots=list(levels), own=name in family.lineups),
+            stage=self.stage,
+            situation=self._situations,
+        )
+        changes = {key: new for key, new in state.items() if self._told.get(key, ...) != new}
+        self._told, events, self._events = state, self._events, []
+        return (lambda: self._message(changes, events)) if changes or events else None
+
+    def whole(self) -> Callable[[], Message]:
+        state = self._told
+        return lambda: self._message(state, ())
+
+    def story(self) -> Callable[[], Message]:
+        past = list(self._story)
+        return lambda: Story(type="story", game=self._spec.game, past=list(map(self._tell, past)))
+
+    def _message(self, state: Message, events: Collection[Event]) -> Message:
+        update = Update(type="update", game=self._spec.game, events=list(map(self._tell, events)))
+        return {**update, **state}
+
+    def _tell(self, event: Event) -> ToldEvent:
+        says = {language: narrator.tell(event) for language, narrator in self._narrators.items()}
+        return cast(ToldEvent, {**as_record(event, reveal=False), "says": says})
