@@ -25,9 +25,8 @@ def as_if_real(backend):
         getattr(backend.hand, gesture)(now, *arguments)
 
     def read():
-        with open(sys.stdin.fileno(), "rb", buffering=0) as lines:
-            for line in lines:
-                mailbox.put(partial(do, line))
+        for line in sys.stdin.buffer.raw:  # A buffer's lock would block the exit.
+            mailbox.put(partial(do, line))
 
     threading.Thread(target=read, daemon=True).start()
     return backend._replace(hand=None, listeners=[mailbox, *backend.listeners])

@@ -1,6 +1,7 @@
 """The Wi-Fi between a page and its daemon. It can lag, or go silent with no socket closed."""
 
 import asyncio
+import socket
 import threading
 from contextlib import suppress
 
@@ -13,10 +14,8 @@ class Network:
         self._outages = 0
         self._loop = asyncio.new_event_loop()
         self._stop = asyncio.Event()
-        self._server = self._loop.run_until_complete(
-            asyncio.start_server(self._connect, "127.0.0.1")
-        )
-        self.address = f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}{daemon.path}"
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.address = f"http://127.0.0.1:{self._listener.getsockname()[1]}{daemon.path}"
         self._thread = threading.Thread(target=self._run)
         self._thread.start()
 
@@ -34,8 +33,9 @@ class Network:
 
     def _run(self):
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            server = runner.run(asyncio.start_server(self._connect, sock=self._listener))
             runner.run(self._stop.wait())
-            self._server.close()
+            server.close()
 
     async def _connect(self, reader, writer):
         outages, writers = self._outages if self._is_up else None, [writer]

@@ -35,10 +35,10 @@ MISFITS = """(selectors) => selectors.flatMap((each) => [...document.querySelect
     const isOff = left < 0 || top < room - 1 || right > innerWidth + 1 || bottom > innerHeight + 1;
     const isTooWide = element.scrollWidth > element.clientWidth + 1;
     const isTooTall = element.scrollHeight > element.clientHeight + 2;
-    const scrolls = element.matches("dialog, .board");
-    return element.checkVisibility() && (isOff || (isTooWide && !element.matches(".board")) || (isTooTall && !scrolls));
+    const spills = isTooWide || (isTooTall && !element.matches("dialog"));
+    return element.checkVisibility() && (isOff || (spills && !element.matches(".board")));
   })
-  .map((element) => `${innerWidth}x${innerHeight} ${element.className} ${element.innerText}`)"""
+  .map((element) => `${innerWidth}x${innerHeight} ${element.outerHTML.slice(0, 200)}`)"""
 MUST_FIT = [".board", ".prompt", ".row button", ".story > :last-child", ".complaint", ".card"]
 MUST_FIT += ["#app > header button", "dialog"]
 

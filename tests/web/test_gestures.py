@@ -13,7 +13,7 @@ def test_a_utensil_turns_by_its_end_and_the_bug_stays(table, gesture):
     saves.rolled_kitchen()
     with table() as (daemon, open_page):
         screen = open_page(PHONE)
-        box = screen.page.locator('.utensil[data-key="u1"]').bounding_box()
+        box = screen.page.locator('.utensil[data-key="u7"]').bounding_box()
         x, y = box["x"] + box["width"] * 0.85, box["y"] + box["height"] / 2
         screen.fingers("touchStart", (1, x, y))
         if gesture == "drag":
@@ -61,7 +61,7 @@ def test_a_hint_stays_while_the_hunts_bug_runs(table):
         hinted = screen.page.get_attribute(".hinted", "data-target")
         square = screen.page.get_attribute("[data-piece=bug]", "data-at")
         screen.page.wait_for_selector(f'[data-piece=bug]:not([data-at="{square}"])')
-        assert screen.page.get_attribute(".hinted", "data-target", timeout=1) == hinted
+        assert screen.page.evaluate("document.querySelector('.hinted').dataset.target") == hinted
 
 
 def is_drawn_over(screen, upper, lower):

@@ -55,11 +55,15 @@ def driver(request):
 
 
 def click(driver, *selectors):
-    from selenium.webdriver import ActionChains
+    from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
     for selector in selectors:
         element = driver.find_element("css selector", selector)
-        ActionChains(driver, 0).click(element).pause(DOUBLE_CLICK_MS / 1000).perform()
+        box = driver.execute_script("return arguments[0].getBoundingClientRect().toJSON()", element)
+        hand = ActionBuilder(driver, duration=0)
+        point = round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
+        hand.pointer_action.move_to_location(*point).click().pause(DOUBLE_CLICK_MS / 1000)
+        hand.perform()
 
 
 def enabled(name):
@@ -88,7 +92,7 @@ def test_panic_cafard(driver):
     names = win_and_play_again(
         driver,
         "cafard",
-        *(enabled("roll spoon"), place("kitchen.servo.u1"), place("kitchen.d3"), enabled("done")),
+        *(enabled("roll spoon"), place("kitchen.servo.u7"), place("kitchen.d3"), enabled("done")),
         *(enabled("roll fork"), place("kitchen.c3")),
     )
     assert {"turned", "stepped", "won", "dealt"} <= {*names}

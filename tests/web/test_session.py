@@ -280,7 +280,7 @@ def test_the_docs_messages_are_taken_and_every_reason_is_listed():
     docs = (ROOT / "docs/reference/page.md").read_text()
     lounge = Lounge().open()
     examples = [json.loads(line) for line in docs.splitlines() if line.startswith('{"type"')]
-    assert [lounge.say(example.pop("type"), **example) for example in examples] == [None, None]
+    assert [lounge.say(example.pop("type"), **example) for example in examples] == [None] * 3
     assert lounge.state("alarme")["closed"] == ["bank.a1", "bank.safe"]
     for word in (*Why, *lounge.state("alarme").keys() - {"type", "game"}):
         assert f"| `{word}` |" in docs

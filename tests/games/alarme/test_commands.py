@@ -90,6 +90,25 @@ def test_undo_takes_back_each_part_of_a_move_but_not_the_roll(heist):
     assert (game.game.view(), game.say("undo")) == (rolled, "no_undo")
 
 
+@pytest.mark.parametrize(
+    "phase", [{}, {"phase": "tries", "tries": 1, "sentences": ["try", "free"]}]
+)
+def test_unroll_takes_back_a_real_die_even_if_it_has_passed_the_turn(heist, phase):
+    game = heist(player=1, **phase)
+    before = game.game.view()
+    game.play("roll 3")
+    game.reboot()
+    game.play("unroll")
+    assert (game.game.view(), game.say("unroll")) == (before, "no_undo")
+
+
+@pytest.mark.parametrize("commands", [["roll"], ["roll 3", "move burglar city.b1"]])
+def test_unroll_takes_back_neither_the_tables_own_die_nor_one_that_was_used(heist, commands):
+    game = heist(player=1)
+    game.play(*commands)
+    assert game.say("unroll") == "no_undo"
+
+
 def test_undo_stops_a_walk_that_waits_for_the_pawn(heist):
     game = heist(burglars=["bank.b2", FAR_AWAY], hand=False)
     game.play("roll 1", "move burglar bank.c2", "undo")

@@ -93,6 +93,31 @@ def test_undo_goes_back_to_the_roll_and_no_further_even_after_a_restart(kitchen)
     assert (kitchen.view, kitchen.angles("u1")[-2:]) == (at_the_roll, [90, None])
 
 
+@pytest.mark.parametrize(
+    ("variant", "rolls"),
+    [
+        ("classic", ["roll fork", "roll spoon"]),
+        ("classic", ["roll fork", "roll fork", "chef chef"]),
+        ("simultaneous", ["roll fork", *["chef chef"] * 5]),
+    ],
+)
+def test_unroll_takes_back_a_real_die_even_if_it_has_passed_the_turn(new_kitchen, variant, rolls):
+    kitchen = new_kitchen(variant=variant)
+    for roll in rolls:
+        before = kitchen.view
+        kitchen.say(roll)
+    kitchen.reboot()
+    kitchen.say("unroll")
+    assert kitchen.view == before | {"can_unroll": False}
+
+
+@pytest.mark.parametrize("commands", [["roll"], ["roll knife", "turn u1"]])
+def test_unroll_takes_back_neither_the_tables_own_die_nor_one_that_was_used(kitchen, commands):
+    for command in (*commands, "unroll"):
+        kitchen.say(command)
+    assert kitchen.news()[-1] == "no_undo"
+
+
 def test_a_utensil_goes_back_only_once_the_bug_is_out_of_its_way(kitchen):
     kitchen.say("roll knife")
     kitchen.say("turn u1")

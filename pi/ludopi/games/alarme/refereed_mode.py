@@ -336,12 +336,12 @@ def dump_referee(referee: Referee, excused: Collection[str]) -> Saved:
 
 def load_referee(saved: object, city: City) -> tuple[Referee, set[str]]:
     match saved:
-        case {"position": now, "past": list(past), "excused": list(excused)}:
+        case {"position": now, "past": list(past), "excused": list(excused), **rest}:
             positions = [_load_position(each, city) for each in (now, *past)]
             switches = set(map(str, excused)) & {SAFE, *city.places}
             referee = Referee(city, positions[0], positions[1:])
-            if "before_roll" in saved:
-                referee.before_roll = _load_position(saved["before_roll"], city)
+            if "before_roll" in rest:
+                referee.before_roll = _load_position(rest["before_roll"], city)
             return referee, switches
     raise UnusableSave("is damaged")
 

@@ -110,13 +110,13 @@ class CafardGame(Game):
             dead=frozenset(self._floor.dead),
             buttons=self._buttons.broken,
             unchecked=frozenset(self._cutlery.unchecked),
-            before_roll=self._rules.before_roll,
+            real_roll=self._rules.real_roll,
         ).dump(self._kitchen)
 
     def restore(self, saved: Saved) -> None:
         memory = SavedKitchen.load(saved, self._kitchen, self._cutlery)
         self._rules = RULES[memory.match.variant](memory.match, self._equipment)
-        self._rules.keep_for_unroll(memory.before_roll)
+        self._rules.real_roll = memory.real_roll
         self._configured_at_deal = memory.configured
         self._floor.stuck, self._floor.dead = set(memory.stuck), set(memory.dead)
         self._floor.last_seen = self._rules.last_square

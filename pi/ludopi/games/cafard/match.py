@@ -109,3 +109,10 @@ class Match:
     def pass_turn(self) -> None:
         self.drop_roll()
         self.player, self.rolls, self.chef_rolls = self.next_player, 0, 0
+
+
+class RealRoll(NamedTuple):
+    """The match on either side of the last roll, if its face came from a real die."""
+
+    before: Match
+    after: Match

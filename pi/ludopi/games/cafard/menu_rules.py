@@ -243,7 +243,7 @@ class Classic(MenuRules):
         else:
             yield cues.PANIC
             yield from self._pass_turn()
-        self.keep_for_unroll(before)
+        self._keep_for_unroll(before)
 
     def tick(self, now: Micros) -> Answer:
         yield from super().tick(now)
@@ -298,7 +298,7 @@ class Simultaneous(MenuRules):
             self._dice.deafen(now + BREATHER, ROLL, CHEF)
             yield cues.PANIC
             yield from self._pass_turn()
-        self.keep_for_unroll(before)
+        self._keep_for_unroll(before)
 
     def standing_cues(self) -> list[Cue]:
         chef = [cues.CHEF_DUE[self.match.next_player]] if self.match.rolls else []

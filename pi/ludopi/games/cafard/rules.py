@@ -11,7 +11,7 @@ from ludopi.games.cafard import cues
 from ludopi.games.cafard.board import Kitchen
 from ludopi.games.cafard.cutlery import Cutlery
 from ludopi.games.cafard.events import Passed, Roll, Turn, Turned, Unrolled, Why, Won
-from ludopi.games.cafard.match import Match
+from ludopi.games.cafard.match import Match, RealRoll
 from ludopi.games.cafard.parts import CHEF, CHEF_COUNT, HOLE, ROLL, ROLL_TIME, SIMULTANEOUS
 from ludopi.games.cafard.sensing import BugTracker
 from ludopi.settings import Settings
@@ -77,7 +77,7 @@ class Rules(ABC):
         self._equipment = equipment
         self._kitchen, self._floor = equipment.kitchen, equipment.floor
         self._cutlery, self._dice = equipment.cutlery, equipment.dice
-        self._real_roll: tuple[Match, Match] | None = None  # Just before it, and just after.
+        self.real_roll: RealRoll | None = None
 
     @abstractmethod
     def press_roll(self, now: Micros, shown: str | None) -> Answer: ...
@@ -104,9 +104,9 @@ class Rules(ABC):
         raise Refusal(Why.NO_UNDO)
 
     def unroll(self, now: Micros) -> Answer:
-        if not (before := self.before_roll) or self.stray:
+        if not (self.real_roll and self.can_unroll):
             raise Refusal(Why.NO_UNDO)
-        self.match, self._real_roll = before, None
+        self.match, self.real_roll = self.real_roll.before, None
         self._dice.deafen(now, ROLL, CHEF)
         yield Unrolled(self.match.player)
         yield cues.UNDONE
@@ -168,10 +168,8 @@ class Rules(ABC):
         return self.match.moves[-1].player if self.match.moves else self.match.player
 
     @property
-    def before_roll(self) -> Match | None:
-        """If the last thing that anyone did was to enter the face of a real die."""
-        before, after = self._real_roll or (None, None)
-        return before if after == self.match else None
+    def can_unroll(self) -> bool:
+        return self.real_roll is not None and self.real_roll.after == self.match and not self.stray
 
     @property
     def is_running(self) -> bool:
@@ -258,12 +256,12 @@ class Rules(ABC):
         match.face = face = self._dice.roll(now, ROLL, shown)
         match.steps, match.may_turn = steps_by_face.get(face, 0), True
         match.rolls += 1
-        self.keep_for_unroll(before)
+        self._keep_for_unroll(before)
         yield Roll(match.player, face, match.steps)
         yield cues.ROLLED[match.steps]
 
-    def keep_for_unroll(self, before: Match | None) -> None:
-        self._real_roll = (before, deepcopy(self.match)) if before else None
+    def _keep_for_unroll(self, before: Match | None) -> None:
+        self.real_roll = RealRoll(before, deepcopy(self.match)) if before else None
 
     def _require_turn_of(self, name: str) -> None:
         match = self.match

@@ -8,7 +8,7 @@ from ludopi.core.game import DIFFICULTIES, Saved
 from ludopi.errors import UnusableSave
 from ludopi.games.cafard.board import GRID, Kitchen
 from ludopi.games.cafard.cutlery import Cutlery
-from ludopi.games.cafard.match import MOVES, Lineup, Match, Move
+from ludopi.games.cafard.match import MOVES, Lineup, Match, Move, RealRoll
 from ludopi.games.cafard.parts import (
     BUTTONS,
     CHEF_FACES,
@@ -29,7 +29,7 @@ class SavedKitchen(NamedTuple):
     dead: frozenset[str]
     buttons: Mapping[str, FaultReason]  # The broken ones.
     unchecked: frozenset[str]  # Utensils.
-    before_roll: Match | None
+    real_roll: RealRoll | None
 
     def dump(self, kitchen: Kitchen) -> Saved:
         players, variant = self.configured
@@ -37,7 +37,7 @@ class SavedKitchen(NamedTuple):
             "dead": sorted(self.dead),
             "buttons": dict(self.buttons),
             "unchecked": sorted(self.unchecked),
-            "before_roll": self.before_roll and _dump_match(self.before_roll),
+            "real_roll": list(map(_dump_match, self.real_roll or ())),
         }
         return {
             "board": kitchen.plan,
@@ -68,6 +68,7 @@ class SavedKitchen(NamedTuple):
     @classmethod
     def _parse(cls, saved: Any) -> "SavedKitchen":
         angles = {name: (int(aim), at) for name, (aim, at) in saved["angles"].items()}
+        real_roll = list(map(_parse_match, saved.get("real_roll", ())))
         return cls(
             _parse_match(saved["match"]),
             Lineup(**saved["configured"]),
@@ -76,12 +77,12 @@ class SavedKitchen(NamedTuple):
             dead=frozenset(saved.get("dead", ())),
             buttons=dict(saved.get("buttons", {})),
             unchecked=frozenset(saved.get("unchecked", ())),
-            before_roll=_parse_match(saved["before_roll"]) if "before_roll" in saved else None,
+            real_roll=RealRoll(*real_roll) if real_roll else None,
         )
 
     @property
     def _matches(self) -> list[Match]:
-        return [self.match, self.before_roll] if self.before_roll else [self.match]
+        return [self.match, *(self.real_roll or ())]
 
     @property
     def _moves(self) -> list[Move]:

@@ -91,6 +91,6 @@ def view_of(rules: Rules, equipment: Equipment, lifts: Lifts, *, out_of_order: b
         "running": rules.is_running,
         "can_undo": can_undo,
         "undoer": rules.undoer if can_undo else None,
-        "can_unroll": in_play and rules.before_roll is not None and not rules.stray,
+        "can_unroll": in_play and rules.can_unroll,
         "faces": {die: list(dict.fromkeys(faces)) for die, faces in equipment.dice.faces.items()},
     }

@@ -138,7 +138,7 @@ function target({ at, look, label, text, act }) {
     click: (/** @type {MouseEvent} */ event) => event.detail || act?.(),
     focusin: (/** @type {{target: Element}} */ event) =>
       event.target.matches(":focus-visible") && point(at),
-    focusout: () => point(null),
+    focusout: () => at === state.ui.pointed && point(null),
   };
   const role = act ? { role: "button", tabindex: 0, on } : { role: "img" };
   const attributes = {

@@ -150,9 +150,9 @@ export function dieButtons({ name, picture, faces, firstKey = 1, enabled, roll, 
  * It takes back a person's move, or else the face of a real die.
  * @param {View} view
  */
-export function undoButton({ undoer, can_unroll }) {
+export function undoButton({ undoer, can_unroll, winner }) {
   const verb = can_unroll && !undoer ? "unroll" : "undo";
-  const isAllowed = undoer ? !isBot(undoer) : can_unroll;
+  const isAllowed = !winner && (undoer ? !isBot(undoer) : can_unroll);
   const act = isAllowed ? () => command(ANYONE, verb) : null;
   return button({ name: "undo", label: t(`do.${verb}`), key: "u", act });
 }
