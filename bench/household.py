@@ -15,7 +15,7 @@ from ludopi.games.cafard.sensing import BugTracker
 from ludopi_sim.scenario import Options, set_up
 from tools.family import kitchen_setup
 from tools.household import BankHousehold, Evening
-from tools.household_kitchen import CAUSES, KitchenHousehold
+from tools.household_kitchen import CAUSES, FORESEEABLE, KitchenHousehold
 
 GAMES = 1000
 ALARME = "Alarme"
@@ -48,7 +48,11 @@ def is_wiped(evening: Evening) -> bool:
 
 def _play_all(game: str, seeds: range, *, trusting: bool = False) -> list[Evening]:
     with ProcessPoolExecutor() as pool:
-        return list(pool.map(partial(play, game, trusting=trusting), seeds, chunksize=25))
+        evenings = list(pool.map(partial(play, game, trusting=trusting), seeds, chunksize=25))
+    for seed, evening in zip(seeds, evenings, strict=True):
+        if not trusting and (not evening.is_won or is_wiped(evening) or evening.hits[FORESEEABLE]):
+            print(f"{game}, seed {seed}, went wrong: {evening}")
+    return evenings
 
 
 def _table(title: str, columns: dict[str, Counter[str]], rows: Sequence[str]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from ludopi.core.events import Event, Fault
+from ludopi.core.events import Event, Fault, Recovered
 from ludopi.core.game import Carry, Command, View
 from ludopi.core.hal import Output
 from ludopi.games.cafard.board import GRID
@@ -101,6 +101,8 @@ class KitchenHousehold(Household):
                 self._broken_buttons.add(button)
             case Fault(part):
                 self._named.add(part)
+            case Recovered(part):
+                self._named.discard(part)
             case Output(name, angle) if (utensil := short_name(name)) in self._angles:
                 if angle is not None:
                     self._angles[utensil].append((now, angle))

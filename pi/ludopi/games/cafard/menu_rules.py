@@ -28,7 +28,8 @@ class MenuRules(Rules, ABC):
         match = self.match
         if not match.begun:
             return
-        if self._unseen and square in self._kitchen.floor:
+        could_be_seen = match.square not in self._floor.dead
+        if self._unseen and could_be_seen and square in self._kitchen.floor:
             match.square = square
         self._unseen = False
         cost = self._within(match.steps).get(square)
@@ -119,7 +120,8 @@ class MenuRules(Rules, ABC):
 
     @property
     def waiting_sweeps(self) -> dict[str, Set[str]]:
-        if name := self.match.waiting_utensil:
+        # A stray bug must come back first, and nobody can both lift it and put it back.
+        if (name := self.match.waiting_utensil) and not self.stray:
             return {name: self._cutlery.best_turn(name, self.match.square, self._floor.risky)[1]}
         return {}
 

@@ -39,6 +39,7 @@ class BugTracker:
         self._suspect_since: dict[str, Micros] = {}
         self._doubted: set[str] = set()  # Called stuck, but the bug may be what keeps them closed.
         self._closed_since_blame = False
+        self._is_trusted = False  # The last landing. Otherwise, it may be a stray pawn's.
         self._is_lifted = False  # Its reed opened when that was asked, or the family says so.
 
     @property
@@ -49,7 +50,9 @@ class BugTracker:
     @property
     def resting_places(self) -> Set[str]:
         """Of the risky squares, those that only a hand can clear."""
-        return self._doubted | ({self.landed} if self.landed else self._hiding_places)
+        if not self.landed:
+            return self._doubted | self._hiding_places
+        return self._doubted | {self.landed} | self._blind_spots
 
     @property
     def is_seen(self) -> bool:
@@ -63,7 +66,8 @@ class BugTracker:
     @property
     def is_at_rest(self) -> bool:
         """Whether `find` would know as much."""
-        return self.landed is not None and self._doubted == self.stuck
+        is_sure = self._is_trusted or not self.dead
+        return self.landed is not None and self._doubted == self.stuck and is_sure
 
     @property
     def blind(self) -> Set[str]:
@@ -84,6 +88,7 @@ class BugTracker:
         self.dead -= closed
         self._doubted = set(self.stuck)
         self._held = sorted(closed - self.stuck)
+        self._is_trusted = bool(self._held)
         self._trail = set(self._held or GRID.squares)
         self._changed_at = now - LANDING if self._held else now
         self._suspect_all(now)
@@ -97,6 +102,7 @@ class BugTracker:
 
     def trust_landing(self) -> None:
         """What moves by the rules is the bug, so what stays closed is not."""
+        self._is_trusted = True
         if self._closed_since_blame:
             self._doubted.clear()
 
@@ -137,9 +143,16 @@ class BugTracker:
     @property
     def _hiding_places(self) -> Set[str]:
         """Where it may be while no reed has it."""
-        if (self.landed and self._held) or self._is_lifted:
+        if self._is_lifted:
             return frozenset()
+        if self.landed and self._held:
+            return self._blind_spots
         return self.blind | ({self.last_seen} if self.last_seen else set())
+
+    @property
+    def _blind_spots(self) -> Set[str]:
+        """Where it may be while a reed has something that did not come by the rules."""
+        return frozenset() if self._is_trusted else self.blind
 
     @property
     def _settles_at(self) -> Micros:
@@ -199,6 +212,8 @@ class BugTracker:
     def _settle(self) -> Iterator[Landing]:
         self._trail = set(self._held)
         before, self.landed = self.landed, next(iter(self._held), None)
+        if before and self.landed != before:
+            self._is_trusted = False
         self._is_lifted = False
         if not self.landed and self._opened_at >= self.lift_asked_at:
             self.take_as_lifted()
