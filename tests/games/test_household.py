@@ -34,7 +34,7 @@ def test_the_judge_finds_fault_with_a_table_that_trusts_its_reeds():
 @pytest.mark.parametrize("meanwhile", ["wait 1s", "reboot"])
 def test_a_stray_pawn_does_not_clear_the_dead_square_that_the_bug_is_on(ludopi_table, meanwhile):
     kitchen = ludopi_table("cafard", settings={"cafard.first": 1, "cafard.roll_time": "0s"})
-    kitchen.play("break kitchen.c3 dead\nput bug c3")
+    kitchen.play("break kitchen.c3 dead\nput bug c3\nwait 1s")
     kitchen.play("press kitchen.button.roll\nwait 11s\n" * 3 + "expect fault why=dead")
     kitchen.play(f"push u5 150\n{meanwhile}\nput pawn1 f4\nwait 20s")
     assert kitchen.view["square"] == "c3"  # A hit would have failed the run.
@@ -44,7 +44,7 @@ def test_the_table_never_asks_for_a_lift_while_the_bug_must_be_put_back(ludopi_t
     settings = {"cafard.first": 1, "cafard.roll_time": "0s"}
     kitchen = ludopi_table("cafard", settings=settings)
     kitchen.play("put bug c3\nwait 1s\ncommand roll fork\ncommand turn u5\nwait 1s")
-    kitchen.play("command roll fork\ncommand turn u5\nexpect lift")
+    kitchen.play("put bug c4\nwait 1s\ncommand roll fork\ncommand turn u5\nexpect lift")
     kitchen.play("put bug a6\nwait 1s\nexpect refused")
     assert (kitchen.view["astray"], kitchen.view["lift"]) == (True, None)
-    kitchen.play("put bug c3\nwait 1s\nexpect lift\nlift bug\nwait 2s\nexpect turned")
+    kitchen.play("put bug c4\nwait 1s\nexpect lift\nlift bug\nwait 2s\nexpect turned")
