@@ -36,7 +36,7 @@ def test_a_stray_pawn_does_not_clear_the_dead_square_that_the_bug_is_on(ludopi_t
     kitchen = ludopi_table("cafard", settings={"cafard.first": 1, "cafard.roll_time": "0s"})
     kitchen.play("break kitchen.c3 dead\nput bug c3\nwait 1s")
     kitchen.play("press kitchen.button.roll\nwait 11s\n" * 3 + "expect fault why=dead")
-    kitchen.play(f"push u5 150\n{meanwhile}\nput pawn1 f4\nwait 20s")
+    kitchen.play(f"push u5 10\n{meanwhile}\nput pawn1 f4\nwait 20s")
     assert kitchen.view["square"] == "c3"  # A hit would have failed the run.
 
 

@@ -24,8 +24,8 @@ def test_a_utensil_turns_by_its_end_and_the_bug_stays(table, gesture):
 
 
 @pytest.mark.parametrize("mode", ["city", "bank"])
-@pytest.mark.parametrize(("gesture", "hider"), [("tap", 1), ("drag", 2)])
-def test_a_burglar_hides_by_a_tap_on_the_hideout_or_a_drag_to_it(table, mode, gesture, hider):
+@pytest.mark.parametrize(("gesture", "hider"), [("tap", 1), ("drag", 2), ("corner", 1)])
+def test_a_burglar_hides_by_his_corner_a_tap_on_the_hideout_or_a_drag(table, mode, gesture, hider):
     saves.race() if mode == "city" else saves.bank()
     with table(speed=3) as (_, open_page):
         screen = open_page()
@@ -37,6 +37,8 @@ def test_a_burglar_hides_by_a_tap_on_the_hideout_or_a_drag_to_it(table, mode, ge
         screen.page.wait_for_selector(".shelter")
         if gesture == "tap":
             screen.tap_place("bank.hideout.yellow")
+        elif gesture == "corner":
+            screen.tap(*screen.centre_of('[data-button="run 1"]'))
         else:
             screen.drag("burglar-2", "bank.hideout.yellow")
         screen.wait_for_piece(f"burglar-{hider}", "bank.hideout.yellow")

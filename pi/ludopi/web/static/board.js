@@ -228,7 +228,12 @@ function pointerup(event) {
   const touch = touches.get(event.pointerId);
   if (!touch) return;
   const held = scene.pieces.find(({ key }) => key === touch.piece);
+  // A piece is drawn over the board's buttons, so that it can be dragged from there.
+  const button = document
+    .elementsFromPoint(event.x, event.y)
+    .find((each) => each instanceof HTMLButtonElement);
   if (touch.handle) scene.targets.find(({ at }) => at === touch.handle)?.act?.();
+  else if (button && !touch.far) button.click();
   else if (!touch.piece) targetAt(pointOf(event))?.act?.();
   else if (touch.far) targetAt(pointOf(event), touch.piece)?.act?.(touch.piece);
   else (scene.targets.find(({ at, look }) => look && at === held?.at)?.act ?? held?.pick)?.();

@@ -32,7 +32,7 @@ const about = () => /** @type {AboutCity} */ (state.table.games.alarme);
 /** @param {Game<CityView>} game */
 export function city(game) {
   const { view } = game;
-  const running = raceOf(view);
+  const [running, asked] = [raceOf(view), prompt(game)];
   const targets = running?.targets ?? (isChoosing(view) ? routes.targets(view) : []);
   const scene = {
     name: "city",
@@ -44,13 +44,13 @@ export function city(game) {
     over: [
       flash(view),
       running?.corners,
-      question(view) ?? ui.victory(view, `burglar-${view.winner}`, view.mode),
+      question(view, asked.headline) ?? ui.victory(view, `burglar-${view.winner}`, view.mode),
     ],
     facts: { lines: whereabouts(view), moving: view.phase === "walk" },
   };
   const dice = view.die && ui.die(view.die, `roll ${game.counts.roll}`);
   const controls = { rolls: rolls(game), buttons: buttons(view) };
-  return [board(scene), ui.panel({ ...prompt(game), dice, ...controls, players: players(view) })];
+  return [board(scene), ui.panel({ ...asked, dice, ...controls, players: players(view) })];
 }
 
 /** @param {CityView} view */
@@ -203,8 +203,10 @@ function advice(view) {
 /**
  * What a real table has to ask.
  * @param {CityView} view
+ * @param {string} headline
  */
-function question(view) {
+function question(view, headline) {
+  const title = h("h2", {}, headline);
   /** @type {(verb: string, ...rest: string[]) => Content} */
   const who = (verb, ...rest) =>
     view.racers.map((player) =>
@@ -224,9 +226,10 @@ function question(view) {
       final: true,
       act: () => command(ANYONE, "restart", name),
     });
-  if (view.restart && view.phase !== "race") return ui.card("restart", answer("no"), answer("yes"));
-  if (view.phase === "lost") return ui.card("lost", who("lost"));
-  return view.hideout ? ui.card(`hide ${view.hideout}`, who("hide", view.hideout)) : null;
+  if (view.restart && view.phase !== "race")
+    return ui.card("restart", title, answer("no"), answer("yes"));
+  if (view.phase === "lost") return ui.card("lost", title, who("lost"));
+  return view.hideout ? ui.card(`hide ${view.hideout}`, title, who("hide", view.hideout)) : null;
 }
 
 /** @param {Game<CityView>} game */
