@@ -43,6 +43,7 @@ def test_a_makers_pico_is_named_flashed_and_keeps_its_own_program(pico, ludopi):
     assert (after.status, "ready, with firmware 2 on MicroPython 1." in after.out) == (0, True)
 
 
+@pytest.mark.slow
 def test_a_board_whose_watchdog_is_running_is_flashed(pico, ludopi):
     (pico.flash_memory / "ludopi_pico/leftover.py").write_text("")
     pico.watchdog_slack_ms = 500  # Far less than an upload takes.

@@ -50,9 +50,8 @@ def play_to_the_end(screen):
     raise AssertionError("nobody has won")
 
 
-@pytest.mark.parametrize(
-    "device", [DESKTOP, pytest.param(PHONE, marks=pytest.mark.slow)], ids=["desktop", "phone"]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 @pytest.mark.parametrize(
     ("game", "variant", "short_game"), [("alarme", "refereed", 53), ("cafard", "classic", 124)]
 )
@@ -192,6 +191,7 @@ def test_on_a_real_table_a_homemade_games_parts_only_show(table, monkeypatch):
         assert page.locator("main button").count() == 0
 
 
+@pytest.mark.slow
 def test_two_games_that_share_the_bank_take_turns(table, monkeypatch):
     install_example(monkeypatch, "crocodile")
     with table(kit="crocodile") as (_, open_page):
@@ -216,6 +216,7 @@ def test_two_games_that_share_the_bank_take_turns(table, monkeypatch):
         assert screen.page.locator("[data-piece^=burglar]").count() == 0
 
 
+@pytest.mark.slow
 def test_a_third_game_brings_the_script_that_the_docs_give(table, monkeypatch):
     folder = install(monkeypatch, "tally", ROOT / "tests/web/tally") / "page"
     script = (ROOT / "docs/reference/page.md").read_text().split("```js\n")[1].split("```")[0]
@@ -229,6 +230,7 @@ def test_a_third_game_brings_the_script_that_the_docs_give(table, monkeypatch):
         screen.page.get_by_text("Points: 1").wait_for()
 
 
+@pytest.mark.slow
 def test_an_open_page_follows_a_daemon_that_comes_back_with_another_kit(table):
     with table(kit="starter") as (daemon, open_page):
         screen = open_page()
