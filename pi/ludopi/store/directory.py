@@ -8,7 +8,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import locket
-from platformdirs import user_state_path
 
 from ludopi import registry
 from ludopi.background import Background
@@ -29,6 +28,8 @@ PAGES_FILES = {"family": "real_dice", "link": "secret", "pieces": "closed"}
 
 
 def default_state() -> Path:
+    from platformdirs import user_state_path  # The service names its own folder.
+
     return user_state_path("ludopi", appauthor=False)
 
 
